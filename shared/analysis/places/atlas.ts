@@ -1,6 +1,7 @@
 import KDBush from "kdbush";
 import { lazy } from "../../lazy.ts";
 import { Pack } from "../pack.ts";
+import { type Layer, polygonLayer } from "./borders.ts";
 
 export interface Area {
   country: string;
@@ -19,38 +20,9 @@ export const landCell = (lon: number, lat: number): number =>
   Math.min(Math.floor((lat + 90) * LAND_CELLS), 180 * LAND_CELLS - 1) * 360 * LAND_CELLS +
   (Math.floor((lon + 540) * LAND_CELLS) % (360 * LAND_CELLS));
 
-export type Layer = "countries" | "counties" | "regions";
-
 const KM_PER_DEGREE = 111.2;
 
-/** Polygons, each with its box, its area and its run of points. NaN stands between one ring and the next. */
-function polygonLayer(pack: Pack, layer: Layer): (lon: number, lat: number) => number | undefined {
-  const boxes = pack.numbers(`${layer}.boxes`, Float32Array);
-  const areas = pack.numbers(`${layer}.areas`, Uint16Array);
-  const starts = pack.numbers(`${layer}.starts`, Uint32Array);
-  const points = pack.numbers(`${layer}.points`, Float32Array);
-  const box = (at: number): number => boxes[at] as number;
-  const point = (at: number): number => points[at] as number;
-
-  function contains(polygon: number, lon: number, lat: number): boolean {
-    let inside = false;
-    for (let at = starts[polygon] as number; at < (starts[polygon + 1] as number) - 2; at += 2) {
-      const from = point(at + 1);
-      const to = point(at + 3);
-      if (from > lat === to > lat) continue;
-      if (lon < point(at) + ((point(at + 2) - point(at)) * (lat - from)) / (to - from)) inside = !inside;
-    }
-    return inside;
-  }
-
-  return (lon, lat) => {
-    for (let at = 0; at < boxes.length; at += 4) {
-      const inBox = lon >= box(at) && lon <= box(at + 2) && lat >= box(at + 1) && lat <= box(at + 3);
-      if (inBox && contains(at / 4, lon, lat)) return areas[at / 4];
-    }
-    return undefined;
-  };
-}
+const narrowingAt = (lat: number): number => Math.cos((lat * Math.PI) / 180);
 
 export interface NearTown {
   town: number;
@@ -67,7 +39,7 @@ class Atlas {
   readonly #townPeople = this.#pack.numbers("towns.people", Uint32Array);
   readonly #townPoints = this.#pack.numbers("towns.points", Float32Array);
   readonly #land = this.#pack.bytes("land");
-  readonly #areas = new Map<number, Area>();
+  readonly #areas = new Array<Area | undefined>(this.#areaPeople.length);
   readonly #index = lazy(() => KDBush.from(new Uint8Array(this.#pack.bytes("towns.index")).buffer));
   readonly #layers: Record<Layer, ReturnType<typeof polygonLayer>> = {
     countries: polygonLayer(this.#pack, "countries"),
@@ -79,11 +51,11 @@ class Atlas {
   readonly meanings: (key: string) => string | undefined = this.#pack.table("names");
 
   area(area: number): Area {
-    let known = this.#areas.get(area);
+    let known = this.#areas[area];
     if (!known) {
       const [country = "", region, county] = this.#areaText(area).split("\t");
       known = { country, region: region || undefined, county: county || undefined };
-      this.#areas.set(area, known);
+      this.#areas[area] = known;
     }
     return known;
   }
@@ -109,8 +81,9 @@ class Atlas {
     return [this.#townPoints[town * 2] as number, this.#townPoints[town * 2 + 1] as number];
   }
 
-  kmTo(town: number, lon: number, lat: number): number {
-    const east = ((this.#townPoints[town * 2] as number) - lon) * Math.cos((lat * Math.PI) / 180);
+  /** `narrowing` is the length there of a degree of longitude, in degrees of latitude. */
+  kmTo(town: number, lon: number, lat: number, narrowing: number = narrowingAt(lat)): number {
+    const east = ((this.#townPoints[town * 2] as number) - lon) * narrowing;
     const north = (this.#townPoints[town * 2 + 1] as number) - lat;
     return Math.sqrt(east * east + north * north) * KM_PER_DEGREE;
   }
@@ -126,15 +99,21 @@ class Atlas {
     return Boolean((this.#land[cell >> 3] as number) & (1 << (cell & 7)));
   }
 
-  /** The towns within `km`, nearest first. Districts of a city are not among them. */
-  townsNear(lon: number, lat: number, km: number): NearTown[] {
+  /** Up to `most` of a country's towns within `km`, nearest first. Districts of a city are not among them. */
+  townsNear(lon: number, lat: number, km: number, country: string, most: number): NearTown[] {
+    const narrowing = narrowingAt(lat);
     const tall = km / KM_PER_DEGREE;
-    const wide = tall / Math.cos((lat * Math.PI) / 180);
-    return this.#index()
-      .range(lon - wide, lat - tall, lon + wide, lat + tall)
-      .map((town) => ({ town, km: this.kmTo(town, lon, lat) }))
-      .filter((near) => near.km <= km)
-      .sort((a, b) => a.km - b.km);
+    const wide = tall / narrowing;
+    const nearest: NearTown[] = [];
+    for (const town of this.#index().range(lon - wide, lat - tall, lon + wide, lat + tall)) {
+      const away = this.kmTo(town, lon, lat, narrowing);
+      if (away > (nearest[most - 1]?.km ?? km) || this.areaOfTown(town).country !== country) continue;
+      let at = nearest.length;
+      for (; at > 0 && (nearest[at - 1] as NearTown).km > away; at--) nearest[at] = nearest[at - 1] as NearTown;
+      nearest[at] = { town, km: away };
+      if (nearest.length > most) nearest.pop();
+    }
+    return nearest;
   }
 }
 

@@ -12,21 +12,23 @@ export const isRealPoint = (lon: number, lat: number): boolean =>
   Math.abs(lon) <= 180 && Math.abs(lat) <= 90 && (lon !== 0 || lat !== 0);
 
 function nearestTowns(lon: number, lat: number, country: string): NearTown[] {
-  const within = (km: number): NearTown[] =>
-    atlas()
-      .townsNear(lon, lat, km)
-      .filter(({ town }) => atlas().areaOfTown(town).country === country);
+  const within = (km: number): NearTown[] => atlas().townsNear(lon, lat, km, country, CANDIDATES);
   let towns = within(15);
   if (towns.length < CANDIDATES) towns = within(LOCALITY_KM);
-  if (towns.length === 0) towns = within(REGION_KM);
-  return towns.slice(0, CANDIDATES);
+  return towns.length > 0 ? towns : within(REGION_KM);
 }
 
 /** A large town reaches further than a village. */
 function likeliestTown(towns: readonly NearTown[]): Area | undefined {
-  const remoteness = ({ town, km }: NearTown): number => km / Math.cbrt(Math.max(atlas().peopleInTown(town), 300));
-  const [best] = towns.filter(({ km }) => km <= LOCALITY_KM).sort((a, b) => remoteness(a) - remoteness(b));
-  return best && atlas().town(best.town);
+  let best: number | undefined;
+  let least = Number.POSITIVE_INFINITY;
+  for (const { town, km } of towns) {
+    const remoteness = km / Math.cbrt(Math.max(atlas().peopleInTown(town), 300));
+    if (km > LOCALITY_KM || remoteness >= least) continue;
+    best = town;
+    least = remoteness;
+  }
+  return best === undefined ? undefined : atlas().town(best);
 }
 
 function divisionsAt(lon: number, lat: number, country: string, towns: readonly NearTown[]): Area {

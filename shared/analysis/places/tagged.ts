@@ -1,4 +1,5 @@
 import type { TaggedPlace } from "../../post.ts";
+import { remember } from "../remember.ts";
 import { type Area, atlas, commonArea } from "./atlas.ts";
 import { areaOf, type Meaning, meaningsOf } from "./mentions.ts";
 import { nameKey } from "./names.ts";
@@ -52,8 +53,7 @@ function city({ name, fullName, box }: TaggedPlace, country: string): Area {
   return { ...around, locality: locality ?? around.locality };
 }
 
-/** The areas of a tagged place, down to the place itself and no further. */
-export function areaOfTag(tag: TaggedPlace): Area | undefined {
+function lookUp(tag: TaggedPlace): Area | undefined {
   const box = tag.box && isRealPoint(...centreOf(tag.box)) && sizeOf(tag.box) < 180 ? tag.box : undefined;
   const place = { ...tag, box };
   const isSmall = box !== undefined && sizeOf(box) <= TOWN_DEGREES;
@@ -73,4 +73,21 @@ export function areaOfTag(tag: TaggedPlace): Area | undefined {
   // The name of a café or a park says nothing of where it is.
   const area = type === "poi" ? undefined : byName();
   return area?.country === country ? area : { country };
+}
+
+const isSame = (a: TaggedPlace, b: TaggedPlace): boolean =>
+  a.type === b.type &&
+  a.name === b.name &&
+  a.fullName === b.fullName &&
+  a.country === b.country &&
+  (a.box && b.box ? a.box.every((edge, at) => edge === b.box?.[at]) : a.box === b.box);
+
+// People tag the same places again and again.
+const lastNamed = remember((): { tag?: TaggedPlace; area?: Area } => ({ tag: undefined, area: undefined }));
+
+/** The areas of a tagged place, down to the place itself and no further. */
+export function areaOfTag(tag: TaggedPlace): Area | undefined {
+  const last = lastNamed(tag.fullName ?? tag.name ?? "");
+  if (!last.tag || !isSame(last.tag, tag)) Object.assign(last, { tag, area: lookUp(tag) });
+  return last.area;
 }
