@@ -1,5 +1,6 @@
 import { hashOf, pieceHashesOf } from "../hash.ts";
 import { remember } from "../remember.ts";
+import { ChunkReader } from "../text/chunks.ts";
 import { EXCLAMATIONS, FROWN, OPENERS, SMILE, STAND_INS } from "./stand-ins.ts";
 import { PIECES, type Ranks, wordsOf } from "./words.ts";
 
@@ -36,6 +37,9 @@ export interface Token {
   context: number;
 }
 
+type Found = Omit<Token, "context">;
+
+const LINK_OR_MENTION = /^(?:https?:\/\/|@\w+$)/;
 const NEGATION_REACH = 4;
 const NEGATORS = new Set("not no never nothing nobody none neither nor without hardly barely zero".split(" "));
 const CONTRASTS = new Set(["but", "however"]);
@@ -103,7 +107,15 @@ export function tokeniser(ranks: Ranks): (text: string) => Token[] {
       phrases: PHRASES.get(text),
     }),
   );
-  const wordsFor = remember((piece) => wordsOf(piece, ranks).map(wordFor));
+  const chunks = new ChunkReader((chunk) => {
+    const found: Found[] = [];
+    if (LINK_OR_MENTION.test(chunk)) return found;
+    for (const written of chunk.match(PIECES) ?? []) {
+      if (written[0] === "@" || written.startsWith("http")) continue;
+      for (const text of wordsOf(written, ranks)) found.push({ word: wordFor(text), written });
+    }
+    return found;
+  });
 
   function withStandIns(found: readonly Token[]): Token[] {
     const tokens: Token[] = [];
@@ -124,11 +136,8 @@ export function tokeniser(ranks: Ranks): (text: string) => Token[] {
 
   return (text) => {
     const found: Token[] = [];
-    for (const written of text.match(PIECES) ?? []) {
-      // Links and mentions seldom come again, and would crowd the cache.
-      if (written[0] === "@" || written.startsWith("http")) continue;
-      for (const word of wordsFor(written)) found.push({ word, written, context: PLAIN });
-    }
+    for (const chunk of chunks.chunksOf(text))
+      for (const { word, written } of chunk) found.push({ word, written, context: PLAIN });
     return markContexts(withStandIns(found));
   };
 }
