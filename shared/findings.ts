@@ -1,4 +1,4 @@
-import { messageOf } from "./errors.ts";
+import { messageOf, UnavailableError } from "./errors.ts";
 import type { Finding } from "./messages.ts";
 
 /** Analyses one post, so that a throw sets that post aside instead of failing its batch. */
@@ -6,6 +6,7 @@ export function attempt<Value>(analyse: () => Value | undefined): Finding<Value>
   try {
     return analyse() ?? null;
   } catch (error) {
+    if (error instanceof UnavailableError) throw error;
     return { failed: messageOf(error) };
   }
 }

@@ -1,5 +1,6 @@
+import { lazy } from "../lazy.ts";
 import type { Source } from "../post.ts";
-import { DETECTED } from "./language/detector.ts";
+import { isDetected } from "./language/detector.ts";
 import {
   CLASSES,
   type LanguageModelFile,
@@ -46,31 +47,31 @@ const HINT_ODDS = { bluesky: 3, mastodon: 3, table: 5 };
 const CLOSE_CALL = 0.1;
 const WORDS_SHOWN = 5;
 
-const model = readModel<LanguageModelFile>("language");
-const countVotes = voteCounter({
-  ranks: ranksOf(model.vocabulary),
-  votes: tableOf(model.votes),
-  pieces: tableOf(model.pieces),
+// Tagged tweets never need it.
+const model = lazy(() => {
+  const { vocabulary, votes, pieces, regression } = readModel<LanguageModelFile>("language");
+  const countVotes = voteCounter({ ranks: ranksOf(vocabulary), votes: tableOf(votes), pieces: tableOf(pieces) });
+  return { countVotes, regression };
 });
 
 const bestOf = (values: readonly number[]): number => values.indexOf(Math.max(...values));
 
 function decideByWords(words: readonly string[], hint: string | undefined, hintOdds: number): Decision {
-  const tally = countVotes(words);
+  const tally = model().countVotes(words);
   const sure = sureClass(tally);
   // Malay is told from Indonesian by its tag alone.
   const named = (at: number): string | undefined => (CLASSES[at] === "id" && hint === "ms" ? hint : CLASSES[at]);
   if (sure !== undefined) return { lang: named(sure), by: "words" };
 
   const opinion = secondOpinion(words);
-  const odds = oddsOf(signsOf(tally, opinion), model.regression);
+  const odds = oddsOf(signsOf(tally, opinion), model().regression);
   const best = bestOf(odds);
   const lang = best === OTHER ? opinion.other : named(best);
   if (!hint || hint === lang) return { lang, by: "weighed" };
 
   const hinted = CLASSES.indexOf(hint === "ms" ? "id" : hint);
   const scoreOf = (code = ""): number => opinion.scores.get(code) ?? 0;
-  const ruledOut = hinted < 0 && DETECTED.has(hint) && scoreOf(opinion.other) - scoreOf(hint) > CLOSE_CALL;
+  const ruledOut = hinted < 0 && isDetected(hint) && scoreOf(opinion.other) - scoreOf(hint) > CLOSE_CALL;
   const holds = !ruledOut && (odds.at(hinted) as number) + hintOdds >= (odds[best] as number);
   return holds ? { lang: hint, by: "hint" } : { lang, by: "weighed" };
 }
@@ -93,7 +94,7 @@ function tellingWords(text: string, lang: string | undefined): string[] {
   if (own < 0) return [];
   return [...new Set(proseOf(text)?.words)]
     .map((word) => {
-      const { votes } = countVotes([word]);
+      const { votes } = model().countVotes([word]);
       return { word, lead: (votes[own] as number) - Math.max(...votes.toSpliced(own, 1)) };
     })
     .filter(({ lead }) => lead > 0)

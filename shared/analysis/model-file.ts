@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { packageFile } from "../package-files.ts";
+import { installed } from "./installed.ts";
 
 export const MODEL_VERSION = 1;
 
@@ -12,11 +13,12 @@ export interface PackedWeights {
 
 export const modelPath = (name: string): string => packageFile("data", `${name}-model.json.gz`);
 
-export function readModel<Model>(name: string): Model {
-  const model = JSON.parse(gunzipSync(readFileSync(modelPath(name))).toString());
-  if (model.version !== MODEL_VERSION) throw new Error(`${modelPath(name)} is not of version ${MODEL_VERSION}.`);
-  return model;
-}
+export const readModel = <Model>(name: string): Model =>
+  installed(() => {
+    const model = JSON.parse(gunzipSync(readFileSync(modelPath(name))).toString());
+    if (model.version !== MODEL_VERSION) throw new Error(`${modelPath(name)} is not of version ${MODEL_VERSION}.`);
+    return model;
+  });
 
 /** Each weight is its value times `step`. Kept as bytes, a model fits the processor's cache. */
 export interface Table {

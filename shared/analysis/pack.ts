@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { packageFile } from "../package-files.ts";
 import { hashOf } from "./hash.ts";
+import { builtFile, installed } from "./installed.ts";
 
 // A pack is named runs of bytes that are used where they lie, so that loading one costs a read and no parsing.
 
@@ -8,8 +8,6 @@ const VERSION = 1;
 const ALIGNMENT = 8;
 
 const aligned = (size: number): number => Math.ceil(size / ALIGNMENT) * ALIGNMENT;
-
-export const packPath = (name: string): string => packageFile("data", "built", `${name}.pack`);
 
 /** A line of JSON that gives each part's size, then the parts. */
 export function pack(parts: Record<string, ArrayBufferView>): Buffer {
@@ -26,15 +24,18 @@ export class Pack {
   readonly #parts = new Map<string, Buffer>();
 
   constructor(name: string) {
-    const bytes = readFileSync(packPath(name));
-    const headerSize = bytes.indexOf("\n") + 1;
-    const { version, sizes } = JSON.parse(bytes.toString("utf8", 0, headerSize));
-    if (version !== VERSION) throw new Error(`${packPath(name)} is out of date. Run npm run build.`);
-    let start = aligned(headerSize);
-    for (const [part, size] of sizes) {
-      this.#parts.set(part, bytes.subarray(start, start + size));
-      start += aligned(size);
-    }
+    installed(() => {
+      const path = builtFile(`${name}.pack`);
+      const bytes = readFileSync(path);
+      const headerSize = bytes.indexOf("\n") + 1;
+      const { version, sizes } = JSON.parse(bytes.toString("utf8", 0, headerSize));
+      let start = aligned(headerSize);
+      for (const [part, size] of sizes) {
+        this.#parts.set(part, bytes.subarray(start, start + size));
+        start += aligned(size);
+      }
+      if (version !== VERSION || start !== bytes.length) throw new Error(`${path} is damaged or out of date.`);
+    });
   }
 
   bytes(part: string): Buffer {

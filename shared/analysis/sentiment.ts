@@ -13,7 +13,6 @@ const WORDS_WEIGHED = 500;
 const WORDS_SHOWN = 8;
 const LEAST_WEIGHT = 0.03;
 
-// Loaded with the module, so that a damaged file fails the message and does not set every post aside.
 const model = readModel<SentimentModelFile>("sentiment");
 const tokensOf = tokeniser(ranksOf(model.vocabulary));
 const weights: Weights = {

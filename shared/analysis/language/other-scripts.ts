@@ -1,4 +1,4 @@
-import { DETECTED, detect } from "./detector.ts";
+import { detect, isDetected } from "./detector.ts";
 
 // Scripts that one language all but owns.
 const OWNERS = Object.entries({
@@ -50,7 +50,7 @@ export function languageOfScript(text: string, hint: string | undefined): string
   const owner = shared ? undefined : OWNERS.find(({ letters }) => letters.test(middle))?.lang;
   const usual = owner ?? shared?.lang;
   // Only the tag can name a language that the detector never learnt, such as Nepali.
-  if (hint && !DETECTED.has(hint) && scriptOf(hint) !== "Latn" && (!usual || scriptOf(hint) === scriptOf(usual)))
+  if (hint && !isDetected(hint) && scriptOf(hint) !== "Latn" && (!usual || scriptOf(hint) === scriptOf(usual)))
     return hint;
   if (owner || ((hint ?? usual) === usual && shared?.settled?.test(text))) return usual;
   if (usual === "zh" && hint === "ja") return hint;
