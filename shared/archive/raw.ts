@@ -24,7 +24,7 @@ export const arrivalDateOf = (name: string): string | undefined =>
   /year=(\d{4})\/month=(\d\d)\/day=(\d\d)\//.exec(name)?.slice(1).join("-");
 
 export const packRaw = (bytes: Uint8Array): Promise<Buffer> =>
-  promisify(gzip)(bytes, { level: 1, chunkSize: bufferFor(bytes.length / 3) });
+  promisify(gzip)(bytes, { level: 1, memLevel: 9, chunkSize: bufferFor(bytes.length / 3) });
 
 /** A gzip file ends with the size of its content. */
 export const unpackRaw = (packed: Buffer): Buffer =>

@@ -10,6 +10,7 @@ import { resumeUnfinished } from "../upkeep/upkeep.ts";
 import { sweepTemporaryFiles } from "./blobs.ts";
 import type { LocalPorts } from "./ports.ts";
 import type { ThreadFailure } from "./thread.ts";
+import { tuneV8 } from "./tune-v8.ts";
 import { queueOf, TASKS, work } from "./worker.ts";
 
 // SQLite has one writer at a time, so more threads than this only add memory.
@@ -64,6 +65,7 @@ export async function runPipeline<Result>(
   const start = (loop: Promise<void>): void => void running.push(loop.catch((error: unknown) => failure.abort(error)));
   const startThreads = (): void => {
     handOver.abort();
+    tuneV8();
     for (let count = 0; count < Math.min(availableParallelism(), MOST_THREADS); count++)
       start(workInThread(database.folder, stop.signal));
   };

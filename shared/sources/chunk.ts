@@ -13,5 +13,5 @@ export interface Chunk {
 }
 
 /** A source closes a chunk at whichever comes first. The cuts depend only on the content, so a file loaded twice gives the same blobs. */
-export const CHUNK_BYTES = 4 * 1024 * 1024;
+export const CHUNK_BYTES = 8 * 1024 * 1024;
 export const CHUNK_RECORDS = 5000;
