@@ -97,3 +97,25 @@ export interface Wording {
 }
 
 export type EnrichedPost = Post & Partial<Mood> & Location & Wording;
+
+/** Names every field, so that all posts have one shape: V8 copies and writes those several times faster. */
+export function withFindings<Words extends Partial<Wording>>(
+  post: Post,
+  mood: Partial<Mood> | null,
+  place: Location | null,
+  wording: Words,
+): Post & Partial<Mood> & Location & Words {
+  // biome-ignore format: a table
+  return {
+    id: post.id, source: post.source, url: post.url, created_at: post.created_at, author: post.author,
+    author_id: post.author_id, author_location: post.author_location, author_followers: post.author_followers,
+    text: post.text, truncated: post.truncated, lang: post.lang, kind: post.kind, refers_to: post.refers_to,
+    refers_to_author: post.refers_to_author, thread_id: post.thread_id, likes: post.likes, reposts: post.reposts,
+    replies: post.replies, hashtags: post.hashtags, mentions: post.mentions, urls: post.urls, extra: post.extra,
+    sentiment: mood?.sentiment, sentiment_score: mood?.sentiment_score, scored_by: mood?.scored_by,
+    lat: place?.lat, lon: place?.lon, country: place?.country, region: place?.region, county: place?.county,
+    locality: place?.locality, postal_code: place?.postal_code, place_basis: place?.place_basis,
+    clean_text: wording.clean_text, lemmas: wording.lemmas, topics: wording.topics,
+    swear_count: wording.swear_count, swear_words: wording.swear_words, entities: wording.entities,
+  } satisfies Record<keyof EnrichedPost, unknown> as EnrichedPost & Words;
+}

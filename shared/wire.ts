@@ -1,7 +1,10 @@
+import type { Item } from "./messages.ts";
+
 // Messages are never changed once made, so a message and its bytes can stand for each other. Remembering the pair
-// spares a thread from parsing what it has just written, and `store` from writing out what it must hash.
+// spares a thread from parsing what it has just written, and `store` from writing out again what it was sent.
 const bodies = new WeakMap<object, Uint8Array>();
 const messages = new WeakMap<Uint8Array, object>();
+const postsOfItems = new WeakMap<readonly Item<unknown>[], (Buffer | undefined)[]>();
 
 function remember(message: unknown, body: Uint8Array): void {
   if (typeof message !== "object" || message === null) return;
@@ -9,12 +12,33 @@ function remember(message: unknown, body: Uint8Array): void {
   messages.set(body, message);
 }
 
+/** Each item's post as JSON. They are written one by one, so that an emoji slows only its own. */
+export function encodePosts(items: readonly Item<unknown>[]): (Buffer | undefined)[] {
+  const posts =
+    postsOfItems.get(items) ?? items.map(({ post }) => (post ? Buffer.from(JSON.stringify(post)) : undefined));
+  postsOfItems.set(items, posts);
+  return posts;
+}
+
+/** Joins text and bytes. */
+export function concatenated(parts: readonly (string | Uint8Array)[]): Buffer {
+  return Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part)));
+}
+
 function serialise(message: unknown): Uint8Array {
-  // A half carries its batch on unchanged.
-  const { batch, ...rest } = Object(message) as { batch?: object };
-  const known = batch && bodies.get(batch);
-  if (!known) return Buffer.from(JSON.stringify(message));
-  return Buffer.concat([Buffer.from(`${JSON.stringify(rest).slice(0, -1)},"batch":`), known, Buffer.from("}")]);
+  const { items, ...head } = Object(message) as { items?: Item<unknown>[] };
+  if (!items) return Buffer.from(JSON.stringify(message));
+  const posts = encodePosts(items);
+  const parts: (string | Uint8Array)[] = [];
+  let text = `${JSON.stringify(head).slice(0, -1)},"items":[`;
+  for (const [index, { key, version, overtakes }] of items.entries()) {
+    const post = posts[index];
+    text += `${index > 0 ? "," : ""}${JSON.stringify({ key, version, overtakes })}`;
+    if (!post) continue;
+    parts.push(`${text.slice(0, -1)},"post":`, post);
+    text = "}";
+  }
+  return concatenated([...parts, `${text}]}`]);
 }
 
 /** The body that a bus carries for a message. Raw records pass as they are. */

@@ -9,7 +9,7 @@ import { readInput } from "../../shared/sources/files.ts";
 
 const [path = "", folder = ""] = process.argv.slice(2);
 const ports = openLocalPorts(folder);
-ports.queues.keepsOwnSends = true;
+ports.queues.isInBulk = true;
 const tracker = new RunTracker(ports);
 const options = { lang: ["en"] };
 const seconds: Record<string, number> = {};

@@ -2,6 +2,7 @@ import { withoutPosts } from "../counting/batches.ts";
 import { failed } from "../findings.ts";
 import type { Batch, EntityMessages, Half, Item, JoinedPost } from "../messages.ts";
 import type { Entity } from "../ports/entities.ts";
+import { withFindings } from "../post.ts";
 
 type SentimentHalf = Extract<Half, { half: "sentiment" }>;
 type GeocodeHalf = Extract<Half, { half: "geocode" }>;
@@ -21,7 +22,7 @@ function joined({ batch, moods }: SentimentHalf, { places }: GeocodeHalf): Batch
     if (!item.post) items.push(item);
     else if (failed(mood)) setAside.push({ key: item.key, cause: mood.failed });
     else if (failed(place)) setAside.push({ key: item.key, cause: place.failed });
-    else items.push({ ...item, post: Object.assign({}, item.post, mood, place) });
+    else items.push({ ...item, post: withFindings(item.post, mood, place, {}) });
   });
   return { ...batch, items, setAside };
 }

@@ -1,12 +1,14 @@
 import { gzipSync } from "node:zlib";
 import { digest } from "../digest.ts";
 import type { Blobs } from "../ports/blobs.ts";
-import type { EnrichedPost } from "../post.ts";
+import { concatenated } from "../wire.ts";
 
 export const SEGMENTS = "lake/segments/";
 
 /** The partition of posts that have no time. */
 export const UNDATED = "undated";
+
+const END = Buffer.from("}\n");
 
 interface Revised {
   /** The post store's key. */
@@ -17,8 +19,11 @@ interface Revised {
   partition: string;
 }
 
-/** A revision of a post, or a tombstone that takes it out of a partition: it was deleted, filtered out or re-dated. */
-export type SegmentRow = (Revised & { shard: string; post: EnrichedPost }) | Revised;
+/**
+ * A revision of a post, as the JSON of an `EnrichedPost`, or a tombstone that takes it out of a partition:
+ * it was deleted, filtered out or re-dated.
+ */
+export type SegmentRow = (Revised & { shard: string; post: Uint8Array }) | Revised;
 
 export const partitionOf = (at: string | undefined): string => at?.slice(0, 10) ?? UNDATED;
 
@@ -30,11 +35,22 @@ const wellFormed = (json: string): string =>
 export async function appendSegment(blobs: Blobs, rows: readonly SegmentRow[]): Promise<void> {
   if (rows.length === 0) return;
   // Readers tell copies of a row apart by their segment, so a segment holds each row once.
-  const distinct = new Map(rows.map((row) => [`${row.revision} ${row.partition} ${row.key}`, JSON.stringify(row)]));
-  // Row by row, so that one emoji does not make the whole segment a two-byte string.
-  const lines = [...distinct.values()].map((json) =>
-    Buffer.from(`${json.includes("\\ud") ? wellFormed(json) : json}\n`),
-  );
-  const bytes = gzipSync(Buffer.concat(lines), { level: 1, chunkSize: 256 * 1024 });
+  const distinct = new Map(rows.map((row) => [`${row.revision} ${row.partition} ${row.key}`, row]));
+  const parts: (string | Uint8Array)[] = [];
+  for (const row of distinct.values()) {
+    const { key, revision, partition } = row;
+    if (!("post" in row)) parts.push(`${JSON.stringify({ key, revision, partition })}\n`);
+    else
+      parts.push(
+        `${JSON.stringify({ key, revision, partition, shard: row.shard }).slice(0, -1)},"post":`,
+        row.post,
+        END,
+      );
+  }
+  const lines = concatenated(parts);
+  const bytes = gzipSync(lines.includes("\\ud") ? wellFormed(lines.toString()) : lines, {
+    level: 1,
+    chunkSize: 256 * 1024,
+  });
   await blobs.put(`${SEGMENTS}${digest(bytes)}.ndjson.gz`, bytes);
 }

@@ -36,8 +36,8 @@ export class Queues {
   readonly #clock: Clock;
   readonly #keeper: string = randomUUID();
   readonly #kept = new Map<number, Uint8Array>();
-  /** Gives this thread a moment's head start on what it sends, which it still has in memory and need not parse. */
-  keepsOwnSends = false;
+  /** A thread that works in bulk gets a moment's head start on what it sends, which it need not parse. */
+  isInBulk = false;
   /** Called after this thread has added messages, so that its worker need not wait for its next look. */
   onAdded?: () => void;
 
@@ -50,7 +50,7 @@ export class Queues {
     if (messages.length === 0) return;
     this.#database.transaction(() => {
       for (const { queue, entityKey = null, body, deadFor = null } of messages) {
-        const isKept = this.keepsOwnSends && deadFor === null;
+        const isKept = this.isInBulk && deadFor === null;
         const { lastInsertRowid: id } = this.#database.run(
           "INSERT INTO messages (queue, entity_key, dead, cause, kept_by, locked_until) VALUES (?, ?, ?, ?, ?, ?)",
           ...[queue, entityKey, deadFor === null ? 0 : 1, deadFor],

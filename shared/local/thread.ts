@@ -13,7 +13,7 @@ const stop = new AbortController();
 parentPort?.once("message", () => stop.abort());
 try {
   const ports = openLocalPorts(workerData.folder);
-  ports.queues.keepsOwnSends = true;
+  ports.queues.isInBulk = true;
   await work(ports, stop.signal).finally(() => ports.close());
 } catch (error) {
   parentPort?.postMessage({

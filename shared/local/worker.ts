@@ -7,6 +7,7 @@ import { ENTITY_NAMES, type EntityName, STAGE_NAMES, STAGES, type StageName } fr
 import { runSignals } from "./entities.ts";
 import type { LocalPorts } from "./ports.ts";
 import type { LocalQueue, Locked } from "./queues.ts";
+import { shortcut } from "./shortcut.ts";
 
 type Task = StageName | EntityName;
 
@@ -26,11 +27,13 @@ async function runMessages(stage: StageName, messages: readonly Locked[], ports:
   const { database, queues } = ports;
   const done: Locked[] = [];
   for (const group of stage === "archive" ? [messages] : messages.map((message) => [message])) {
+    // A blob that has failed goes by the queues, so that a fault holds up only its own batch, in its own stage.
+    const takesShortcut = queues.isInBulk && stage === "language" && group[0]?.deliveries === 1;
     try {
       await runStage(
         stage,
         group.map(({ body }) => body),
-        ports,
+        takesShortcut ? await shortcut(ports) : ports,
       );
       done.push(...group);
     } catch (error) {

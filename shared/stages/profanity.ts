@@ -1,10 +1,10 @@
 import { wordingAnalyser } from "../analysis/wording.ts";
 import { answersFor } from "../answers/look-up.ts";
 import { QUESTIONS } from "../answers/questions.ts";
-import { messageOf } from "../errors.ts";
+import { messageOf, UnavailableError } from "../errors.ts";
 import type { Batch, Item, JoinedPost } from "../messages.ts";
 import type { Ports } from "../ports/index.ts";
-import type { EnrichedPost } from "../post.ts";
+import { type EnrichedPost, withFindings } from "../post.ts";
 import { loadSettings } from "../settings.ts";
 
 export async function profanity(batch: Batch<JoinedPost>, ports: Ports): Promise<void> {
@@ -22,11 +22,12 @@ export async function profanity(batch: Batch<JoinedPost>, ports: Ports): Promise
       continue;
     }
     try {
-      const enriched: EnrichedPost = Object.assign({}, post, analyser.analyse(post.text, post.lang));
+      const enriched = withFindings(post, post, post, analyser.analyse(post.text, post.lang));
       if (endOf) enriched.urls = [...new Set(post.urls.map((url) => endOf(url) ?? url))];
       if (findNames && post.lang === "en") enriched.entities = findNames(enriched.clean_text);
       items.push({ ...item, post: enriched });
     } catch (error) {
+      if (error instanceof UnavailableError) throw error;
       setAside.push({ key: item.key, cause: `Its text could not be analysed: ${messageOf(error)}` });
     }
   }

@@ -12,11 +12,11 @@ import type { Ports } from "../ports/index.ts";
 import { route } from "../routing/route.ts";
 import { writeReceipt } from "../runs/receipts.ts";
 import { recordSetAside } from "../runs/rejects.ts";
-import { encode } from "../wire.ts";
+import { encode, encodePosts } from "../wire.ts";
 
 export const putKeyOf = (batch: StoreBatch): string => batch.putKey ?? digest(encode(batch)).slice(0, 16);
 
-function segmentRows({ item: { key, post }, change, deleted }: Outcome): SegmentRow[] {
+function segmentRows({ item: { key }, change, deleted }: Outcome, post: Uint8Array | undefined): SegmentRow[] {
   if (!change) return [];
   const { revision, before, after } = change;
   const rows: SegmentRow[] = [];
@@ -66,7 +66,11 @@ export async function store(batch: StoreBatch, ports: Ports): Promise<void> {
   const results = await put(posts, { by, run: batch.run }, batch.items, chooseShards(times, batch.lane));
   const outcomes = batch.items.map((item, index): Outcome => ({ item, ...(results[index] as PutResult) }));
 
-  await appendSegment(blobs, outcomes.flatMap(segmentRows));
+  const encoded = encodePosts(batch.items);
+  await appendSegment(
+    blobs,
+    outcomes.flatMap((outcome, index) => segmentRows(outcome, encoded[index])),
+  );
   const signals = counterSignals(
     by,
     results.flatMap(({ change }) => change ?? []),

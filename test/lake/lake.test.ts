@@ -98,7 +98,9 @@ test("the highest revision stands, in any order, with repeats, and with folds th
     for (const rows of [...steps, 99]) {
       if (typeof rows === "number") {
         await foldLake(dyingAfter(blobs, rows)).catch((error) => expect(error.message).toBe("killed"));
-        expect(await texts(blobs)).toEqual([...newest.values()].flatMap(({ post }) => post?.text ?? []).sort());
+        expect(await texts(blobs)).toEqual(
+          [...newest.values()].flatMap(({ post }) => (post ? JSON.parse(post).text : [])).sort(),
+        );
         continue;
       }
       const made = rows.map(({ number, day, revision }) => {

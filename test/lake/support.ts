@@ -57,7 +57,7 @@ export const rowOf = (enriched, revision = 1) => ({
   revision,
   partition: partitionOf(enriched.created_at),
   shard: "0",
-  post: enriched,
+  post: Buffer.from(JSON.stringify(enriched)),
 });
 
 export const tombstoneOf = (enriched, revision) => {
