@@ -2,9 +2,18 @@ import type { Item } from "./messages.ts";
 
 // Messages are never changed once made, so a message and its bytes can stand for each other. Remembering the pair
 // spares a thread from parsing what it has just written, and `store` from writing out again what it was sent.
-const bodies = new WeakMap<object, Uint8Array>();
-const messages = new WeakMap<Uint8Array, object>();
-const postsOfItems = new WeakMap<readonly Item<unknown>[], (Buffer | undefined)[]>();
+const bodies = hiddenField<Uint8Array>();
+const messages = hiddenField<object>();
+const postsOfItems = hiddenField<(Buffer | undefined)[]>();
+
+/** Like a WeakMap, whose values would outlive every quick collection and leave each batch for a slow one. */
+function hiddenField<Value>(): { get(owner: object): Value | undefined; set(owner: object, value: Value): void } {
+  const field = Symbol();
+  return {
+    get: (owner) => (owner as Record<symbol, Value>)[field],
+    set: (owner, value) => void Reflect.defineProperty(owner, field, { value }),
+  };
+}
 
 function remember(message: unknown, body: Uint8Array): void {
   if (typeof message !== "object" || message === null) return;
@@ -44,13 +53,14 @@ function serialise(message: unknown): Uint8Array {
 /** The body that a bus carries for a message. Raw records pass as they are. */
 export function encode(message: unknown): Uint8Array {
   if (message instanceof Uint8Array) return message;
-  const body = bodies.get(message as object) ?? serialise(message);
+  const body = bodies.get(Object(message)) ?? serialise(message);
   remember(message, body);
   return body;
 }
 
 export function decode<Message>(body: Uint8Array): Message {
-  if (messages.has(body)) return messages.get(body) as Message;
+  const known = messages.get(body);
+  if (known) return known as Message;
   const text = Buffer.from(body.buffer, body.byteOffset, body.byteLength).toString();
   // People re-enqueue a blob by typing its name, without quotes.
   if (text.startsWith("raw/")) return text.trim() as Message;

@@ -6,6 +6,7 @@ const FLAGS = [
   "--initial-old-space-size=256",
   "--min-semi-space-size=64",
   "--no-parallel-scavenge",
+  "--no-allocation-site-pretenuring",
   "--max-inlined-bytecode-size-cumulative=300",
 ];
 
