@@ -2,6 +2,7 @@ const SLOT_BITS = 17;
 const SLOTS = 2 ** SLOT_BITS;
 const LONGEST_KEPT = 40;
 const LINE_FEED = 10;
+const FOUR_LETTERS = 2 ** 28 - 1;
 
 const isSpace = (code: number): boolean => code <= 32 || (code >= 0xa0 && isWideSpace(code));
 
@@ -20,6 +21,8 @@ const isWideSpace = (code: number): boolean =>
  */
 export class ChunkReader<Chunk> {
   readonly #texts = new Array<string>(SLOTS).fill("");
+  /** Most chunks are short and in ASCII, and are told by their letters packed into two numbers, with no string to fetch. */
+  readonly #letters = new Int32Array(2 * SLOTS);
   readonly #chunks = new Array<Chunk | undefined>(SLOTS).fill(undefined);
   readonly #read: (text: string) => Chunk;
 
@@ -31,29 +34,42 @@ export class ChunkReader<Chunk> {
     const chunks: Chunk[] = [];
     let start = 0;
     let hash = 0;
+    let head = 0;
+    let tail = 0;
+    let bits = 0;
     for (let at = 0; at <= text.length; at++) {
       const code = at < text.length ? text.charCodeAt(at) : 32;
       if (!isSpace(code)) {
         hash = Math.imul(hash ^ code, 0x9e3779b1);
+        head = ((head << 7) | (tail >>> 21)) & FOUR_LETTERS;
+        tail = ((tail << 7) | code) & FOUR_LETTERS;
+        bits |= code;
         continue;
       }
-      if (at > start) chunks.push(this.#chunkAt(text, start, at, hash >>> (32 - SLOT_BITS)));
-      if (code === LINE_FEED) chunks.push(this.#chunkAt(text, at, at + 1, 0));
+      if (at > start) {
+        const slot = hash >>> (32 - SLOT_BITS);
+        chunks.push(this.#chunkAt(text, start, at, slot, head, at - start <= 8 && bits < 128 ? tail : 0));
+      }
+      if (code === LINE_FEED) chunks.push(this.#chunkAt(text, at, at + 1, 0, 0, LINE_FEED));
       start = at + 1;
-      hash = 0;
+      hash = head = tail = bits = 0;
     }
     return chunks;
   }
 
-  #chunkAt(text: string, start: number, end: number, slot: number): Chunk {
-    const known = this.#texts[slot] as string;
-    if (known.length === end - start && text.startsWith(known, start)) return this.#chunks[slot] as Chunk;
+  /** `tail` is 0 for a chunk whose letters do not fit. */
+  #chunkAt(text: string, start: number, end: number, slot: number, head: number, tail: number): Chunk {
+    if (this.#letters[2 * slot] === head && this.#letters[2 * slot + 1] === tail) {
+      if (tail !== 0 || this.#texts[slot] === text.slice(start, end)) return this.#chunks[slot] as Chunk;
+    }
     const part = text.slice(start, end);
     // Links and handles seldom come twice, and would push the words out.
     if (part.length > LONGEST_KEPT || part[0] === "@" || part.startsWith("http")) return this.#read(part);
     // A long slice is a view that would keep its whole post alive.
     const copy = part.length < 13 ? part : [...part].join("");
     const chunk = this.#read(copy);
+    this.#letters[2 * slot] = head;
+    this.#letters[2 * slot + 1] = tail;
     this.#texts[slot] = copy;
     this.#chunks[slot] = chunk;
     return chunk;
