@@ -1,3 +1,5 @@
+import { lazy } from "../lazy.ts";
+
 // ISO's codes for "undetermined", "no language" and the like; Twitter's own (qme, qht…) lie in the private range.
 const NO_LANGUAGE = /^(?:und|zxx|mul|mis|art|q[a-t][a-z])$/;
 const TAG = /^([a-z]{2,3})(?:[-_][a-z0-9]{1,8}){0,4}$/;
@@ -8,14 +10,14 @@ const PREFERRED = new Map([
   ["nb", "no"],
 ]);
 
-const names = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
+const names = lazy(() => new Intl.DisplayNames("en", { type: "language", fallback: "none" }));
 const known = new Map<string, string | undefined>();
 let codesByName: Map<string, string> | undefined;
 
 function fromCode(code: string): string | undefined {
   if (NO_LANGUAGE.test(code)) return undefined;
   const { language } = new Intl.Locale(code);
-  return names.of(language) === undefined ? undefined : (PREFERRED.get(language) ?? language);
+  return names().of(language) === undefined ? undefined : (PREFERRED.get(language) ?? language);
 }
 
 function* twoLetterCodes(): Generator<string> {
@@ -27,7 +29,7 @@ function fromName(name: string): string | undefined {
   codesByName ??= new Map(
     [...twoLetterCodes()].flatMap((code) => {
       const language = fromCode(code);
-      return language ? [[names.of(code)?.toLowerCase() ?? code, language] as const] : [];
+      return language ? [[names().of(code)?.toLowerCase() ?? code, language] as const] : [];
     }),
   );
   return codesByName.get(name);

@@ -55,6 +55,8 @@ export const STORED_TYPES = {
   ...POST_TYPES,
   /** The topics again, if the post is vulgar: ranking them then reads a tenth as much. */
   cursed_topics: LIST,
+  /** Likewise its pairs of words, if the post is negative. */
+  negative_bigrams: LIST,
   key: TEXT,
   revision: "INTEGER",
   shard: TEXT,

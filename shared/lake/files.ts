@@ -9,7 +9,7 @@ export const TOMBSTONES = "lake/tombstones/";
 export const TOMBSTONES_FILE = `${TOMBSTONES}tombstones.parquet`;
 
 const FORMAT_KEY = "tattletale_lake_format";
-const FORMAT = 1;
+const FORMAT = 2;
 
 export const PARQUET_OPTIONS = `FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE 32768,
   KV_METADATA {${FORMAT_KEY}: '${FORMAT}'}`;
@@ -19,6 +19,9 @@ const NO_DATE = "__HIVE_DEFAULT_PARTITION__";
 
 export const postsFileOf = (partition: string): string =>
   `${POSTS}date=${partition === UNDATED ? NO_DATE : partition}/posts.parquet`;
+
+export const partitionOfFile = ({ name }: BlobEntry): string =>
+  (name.slice(`${POSTS}date=`.length).split("/")[0] as string).replace(NO_DATE, UNDATED);
 
 /** SQL for the partition of a stored row. */
 export const PARTITION = `coalesce(strftime(make_timestamp(epoch_us(created_at)), '%Y-%m-%d'), ${literal(UNDATED)})`;
@@ -46,8 +49,16 @@ function parquetOf(files: readonly LakeFile[], types: Record<string, string>): s
   return `(SELECT ${columns.join(", ")} LIMIT 0)`;
 }
 
-/** SQL for the rows of these dates' files. */
-export const postsIn = (files: readonly LakeFile[]): string => parquetOf(files, STORED_TYPES);
+const NEGATIVE_BIGRAMS = `
+  if(sentiment = 'negative', list_filter(topics, lambda topic: contains(topic, ' ')), NULL) AS negative_bigrams`;
+
+/** SQL for the rows of these dates' files. Format 1 lacks `negative_bigrams`, which is then worked out. */
+export function postsIn(files: readonly LakeFile[], isOutdated = false): string {
+  const rows = parquetOf(files, STORED_TYPES);
+  return isOutdated
+    ? `(SELECT COLUMNS(lambda name: name <> 'negative_bigrams'), ${NEGATIVE_BIGRAMS} FROM ${rows})`
+    : rows;
+}
 
 export const tombstonesIn = (files: readonly LakeFile[]): string =>
   parquetOf(files, { key: "VARCHAR", revision: "INTEGER", partition: "VARCHAR" });
@@ -62,7 +73,7 @@ export function segmentsIn(files: readonly LakeFile[]): string {
     return `${type === "BIGINT" ? `TRY_CAST(post.${name} AS BIGINT)` : `post.${name}`} AS ${name}`;
   });
   return `(
-    SELECT ${columns.join(", ")}, if(post.swear_count > 0, post.topics, NULL) AS cursed_topics,
+    SELECT ${columns.join(", ")}, if(post.swear_count > 0, post.topics, NULL) AS cursed_topics, ${NEGATIVE_BIGRAMS},
       key, revision, shard, partition, shard IS NULL AS hidden, filename AS segment
     FROM read_json(${pathsOf(files)}, format = 'newline_delimited', compression = 'gzip',
       hive_partitioning = false, filename = true,
@@ -70,13 +81,19 @@ export function segmentsIn(files: readonly LakeFile[]): string {
         post: 'STRUCT(${fields.join(", ")})'}))`;
 }
 
-export async function refuseNewerFormat(connection: Connection, files: readonly LakeFile[]): Promise<void> {
-  if (files.length === 0) return;
-  const newest = await connection.runAndReadAll(`
-    SELECT max(decode(value)::INTEGER) FROM parquet_kv_metadata(${pathsOf(files)})
+/** Says whether any of the files is in an older format, and refuses a newer one. */
+export async function checkFormats(
+  connection: Connection,
+  files: readonly LakeFile[],
+): Promise<{ isOutdated: boolean }> {
+  if (files.length === 0) return { isOutdated: false };
+  const found = await connection.runAndReadAll(`
+    SELECT DISTINCT decode(value)::INTEGER FROM parquet_kv_metadata(${pathsOf(files)})
     WHERE key = ${literal(FORMAT_KEY)}::BLOB`);
-  const format = Number(newest.value(0, 0));
-  if (format > FORMAT) {
-    throw new InputError(`The lake is in format ${format}, and this Tattletale reads format ${FORMAT}. Upgrade it.`);
+  const formats = found.getRows().map(Number);
+  const newest = Math.max(...formats);
+  if (newest > FORMAT) {
+    throw new InputError(`The lake is in format ${newest}, and this Tattletale reads format ${FORMAT}. Upgrade it.`);
   }
+  return { isOutdated: formats.some((format) => format < FORMAT) };
 }

@@ -5,13 +5,14 @@ import { slices } from "../iterables.ts";
 import type { Blobs } from "../ports/blobs.ts";
 import { type Connection, fileList, literal, withDuckDB } from "./duckdb.ts";
 import {
+  checkFormats,
   fetchFolder,
   type LakeFile,
   PARQUET_OPTIONS,
   PARTITION,
   POSTS,
+  partitionOfFile,
   postsFileOf,
-  refuseNewerFormat,
   segmentsIn,
   TOMBSTONES,
   TOMBSTONES_FILE,
@@ -106,11 +107,15 @@ export async function foldLake(blobs: Blobs): Promise<{ segments: number; dates:
       -- The planner cannot tell how large segments are, and must never hold the posts in a join.
       SET disabled_optimizers = 'build_side_probe_side,join_order';
       CREATE SCHEMA lake`);
-    await refuseNewerFormat(connection, [...posts, ...tombstones]);
+    await checkFormats(connection, tombstones);
+    const { isOutdated } = await checkFormats(connection, posts);
     // Reading the segments twice, first for their keys alone, is quicker than spilling them.
     await connection.run(`CREATE VIEW lake.fresh AS FROM ${segmentsIn(segments)}`);
-    const { partitions, touched } = await settle(connection, posts, tombstones);
-    await copyByDate(connection, await standing(connection, touched), partitions, join(scratch, "posts"));
+    const settled = await settle(connection, posts, tombstones);
+    // An older lake is written again whole, since other programs expect every date to have the same columns.
+    const touched = isOutdated ? posts : settled.touched;
+    const partitions = [...new Set([...settled.partitions, ...touched.map(partitionOfFile)])];
+    await copyByDate(connection, await standing(connection, touched, isOutdated), partitions, join(scratch, "posts"));
     const written = await wholeFiles(connection, join(scratch, "posts"));
 
     const path = join(scratch, "tombstones.parquet");

@@ -31,12 +31,16 @@ export async function settle(
 }
 
 /** SQL for the visible newest revisions among these files and the segments, once settled. */
-export async function standing(connection: Connection, files: readonly LakeFile[]): Promise<string> {
+export async function standing(
+  connection: Connection,
+  files: readonly LakeFile[],
+  isOutdated: boolean,
+): Promise<string> {
   const replaced = "FROM lake.losers WHERE segment IS NULL";
   // The join reads every key, so it is left out where it would remove nothing.
   const any = (await connection.runAndReadAll(`${replaced} LIMIT 1`)).currentRowCount > 0;
   return `
-    SELECT ${STORED_COLUMNS} FROM ${postsIn(files)} ${any ? `ANTI JOIN (${replaced}) USING (key, revision)` : ""}
+    SELECT ${STORED_COLUMNS} FROM ${postsIn(files, isOutdated)} ${any ? `ANTI JOIN (${replaced}) USING (key, revision)` : ""}
     UNION ALL
     SELECT ${STORED_COLUMNS} FROM lake.fresh ANTI JOIN lake.losers USING (key, revision, segment) WHERE NOT hidden`;
 }

@@ -6,12 +6,12 @@ import type { BlobEntry, Blobs } from "../ports/blobs.ts";
 import { POST_COLUMNS } from "./columns.ts";
 import { type Connection, duckdb, type EngineOptions, withDuckDB } from "./duckdb.ts";
 import {
+  checkFormats,
   fetchFolder,
   isLakeFile,
   type LakeFile,
   POSTS,
   postsIn,
-  refuseNewerFormat,
   segmentsIn,
   TOMBSTONES,
 } from "./files.ts";
@@ -90,12 +90,13 @@ async function stillThere(blobs: Blobs, folder: string, files: readonly BlobEntr
 
 async function createViews(connection: Connection, { segments, posts, tombstones }: Listing): Promise<void> {
   await connection.run("SET parquet_metadata_cache = true; CREATE SCHEMA lake");
-  await refuseNewerFormat(connection, [...posts, ...tombstones]);
-  let revisions = `FROM ${postsIn(posts)}`;
+  await checkFormats(connection, tombstones);
+  const { isOutdated } = await checkFormats(connection, posts);
+  let revisions = `FROM ${postsIn(posts, isOutdated)}`;
   if (segments.length > 0) {
     await connection.run(`CREATE TABLE lake.fresh AS FROM ${segmentsIn(segments)}`);
     await settle(connection, posts, tombstones);
-    revisions = await standing(connection, posts);
+    revisions = await standing(connection, posts, isOutdated);
   }
   const columns = POST_COLUMNS.map((name) => (name === "extra" ? "extra::JSON AS extra" : name));
   await connection.run(`

@@ -177,16 +177,42 @@ test("pages that have been handed out are never started again", async () => {
   expect(ids).toEqual(Array.from({ length: 3000 }, (_, number) => post(number).id));
 });
 
+test("format 1 is read beside format 2, and the next fold writes every date again", async () => {
+  const blobs = openBlobs();
+  const days = ["2020-03-04T09:00:00.000Z", "2020-03-05T09:00:00.000Z", undefined];
+  const sad = (number, created_at) => rowOf(post(number, { text: "late ferry", sentiment: "negative", created_at }));
+  await appendSegment(blobs, [...days.map((day, at) => sad(at, day)), rowOf(post(8, { text: "calm sea" }))]);
+  await foldLake(blobs);
+  const files = await blobs.list("lake/posts/");
+  const paths = await blobs.localPaths("lake/posts/", files);
+  await withDuckDB({}, async (connection, folder) => {
+    for (const at of [1, 2]) {
+      await connection.run(`
+        COPY (SELECT * EXCLUDE (negative_bigrams) FROM read_parquet(${literal(paths[at])}, hive_partitioning = false))
+        TO ${literal(join(folder, "old.parquet"))} (KV_METADATA {tattletale_lake_format: '1'})`);
+      await blobs.putFile(files[at].name, join(folder, "old.parquet"));
+    }
+  });
+  const pairsIn = (rows) => query(blobs, `SELECT unnest(negative_bigrams) AS pair FROM ${rows}`);
+  expect(await pairsIn("revisions")).toEqual(Array(3).fill({ pair: "late ferry" }));
+
+  await appendSegment(blobs, [sad(9, days[0])]);
+  const before = await query(blobs, "FROM revisions ORDER BY key");
+  expect(await foldLake(blobs)).toEqual({ segments: 1, dates: 3 });
+  expect(await query(blobs, "FROM revisions ORDER BY key")).toEqual(before);
+  expect(await pairsIn(`read_parquet([${paths.map(literal)}])`)).toHaveLength(4);
+});
+
 test("a newer format is neither read nor rewritten", async () => {
   const blobs = openBlobs();
   await withDuckDB({}, async (connection, folder) => {
     const path = join(folder, "newer.parquet");
-    await connection.run(`COPY (SELECT 1) TO ${literal(path)} (KV_METADATA {tattletale_lake_format: '2'})`);
+    await connection.run(`COPY (SELECT 1) TO ${literal(path)} (KV_METADATA {tattletale_lake_format: '3'})`);
     await blobs.putFile("lake/posts/date=2020-03-04/posts.parquet", path);
   });
   await appendSegment(blobs, [rowOf(post(1))]);
-  await expect(texts(blobs)).rejects.toThrow("format 2");
-  await expect(foldLake(blobs)).rejects.toThrow("format 2");
+  await expect(texts(blobs)).rejects.toThrow("format 3");
+  await expect(foldLake(blobs)).rejects.toThrow("format 3");
 });
 
 test("temporary files of a dead process are swept, and a living one's are not", async () => {

@@ -55,6 +55,7 @@ const TREATMENTS: Record<keyof typeof STORED_TYPES, string | boolean> = {
   extra: DROPPED,
   topics: ifTextIsPlain("topics"),
   cursed_topics: DROPPED,
+  negative_bigrams: DROPPED,
   key: DROPPED,
   revision: KEPT,
   shard: DROPPED,

@@ -2,10 +2,16 @@ import { selectionOf } from "../filter.ts";
 import type { Question } from "./answer.ts";
 import { figure, firstRows, MOOD, MOOD_COLUMNS, MOOD_NOTE, nameColumn, orUnknown, POSTS_COLUMN } from "./measures.ts";
 
-/** DuckDB's `max(value, n)` has a ceiling on n. */
+/** DuckDB's `min(value, n)` has a ceiling on n. */
 const MOST_KEPT = 10_000;
 
 const NO_PLACE_NOTE = "Posts with no place come last, under an unknown country.";
+
+/** Nearly every pair is used once, and sorting them all would take longer than counting them. */
+const contendersFor = (limit: number): string =>
+  limit > MOST_KEPT
+    ? "counts"
+    : `(SELECT country, unnest(min(bigram, ${limit})) AS bigram, posts FROM counts GROUP BY country, posts)`;
 
 export const bigrams: Question = {
   title: "Which pairs of words come up most in negative posts, by country?",
@@ -14,13 +20,10 @@ export const bigrams: Question = {
     const { where, parameters } = selectionOf(filter);
     const limit = filter.limit ?? 15;
     const rows = await lake.rows(
-      `WITH uses AS (SELECT country, unnest(topics) AS bigram FROM revisions WHERE ${where} AND sentiment = 'negative'),
-      counts AS (SELECT country, bigram, count(*) AS posts FROM uses WHERE contains(bigram, ' ') GROUP BY ALL),
-      -- Nearly every pair is used once, and ranking them all takes longer than counting them.
-      cutoffs AS (SELECT country AS place, max(posts, ${Math.min(limit, MOST_KEPT)}) AS highest FROM counts GROUP BY ALL),
+      `WITH uses AS (SELECT country, unnest(negative_bigrams) AS bigram FROM revisions WHERE ${where}),
+      counts AS (SELECT country, bigram, count(*) AS posts FROM uses GROUP BY ALL),
       leaders AS (
-        SELECT country, bigram, posts FROM counts JOIN cutoffs ON country IS NOT DISTINCT FROM place
-        WHERE ${limit > MOST_KEPT} OR posts >= highest[-1]
+        FROM ${contendersFor(limit)}
         QUALIFY row_number() OVER (PARTITION BY country ORDER BY posts DESC, bigram) <= ${limit})
       FROM leaders
       ORDER BY country IS NULL, sum(posts) OVER (PARTITION BY country) DESC, country, posts DESC, bigram`,
