@@ -1,8 +1,9 @@
-import type { PostReading } from "../dialects/reading.ts";
+import type { PostReading, ReadOptions } from "../dialects/reading.ts";
 import type { Epoch } from "../messages.ts";
 
 // A version is text that sorts by: edit time, generation, kept before filtered out, fuller copy, hash of the raw
-// record, pass, and shown before retracted. Two copies of a post therefore rank the same in any order of arrival.
+// record, pass, shown before retracted, and with names before without. Two copies of a post therefore rank the same
+// in any order of arrival.
 
 /** Above every other version: a delete is final. */
 export const DELETED = "~";
@@ -27,8 +28,14 @@ const headOf = (editedAt: number | undefined, { generation }: Epoch): string =>
 export const stubVersion = (editedAt: number | undefined, epoch: Epoch): string => `${headOf(editedAt, epoch)}0`;
 
 /** A `retracted` post ranks as its own record did, so that it hides that copy and no better one. */
-export function versionOf(reading: PostReading, recordHash: number, epoch: Epoch, fate: "kept" | "retracted"): string {
-  return `${headOf(reading.editedAt, epoch)}1${fullness(reading)}${sortable(recordHash)}${sortable(epoch.pass)}${fate === "kept" ? 1 : 0}`;
+export function versionOf(
+  reading: PostReading,
+  recordHash: number,
+  job: Epoch & { options?: ReadOptions },
+  fate: "kept" | "retracted",
+): string {
+  const shown = fate === "retracted" ? 0 : job.options?.entities ? 2 : 1;
+  return `${headOf(reading.editedAt, job)}1${fullness(reading)}${sortable(recordHash)}${sortable(job.pass)}${shown}`;
 }
 
 export const isSameEdit = (a: string, b: string): boolean => b.startsWith(a.slice(0, a.indexOf(".") + 1));

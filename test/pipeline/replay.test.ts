@@ -97,3 +97,17 @@ test("a replay says which totals it changed", async () => {
   await data.ingest(POSTS);
   expect((await data.run(["replay", "--settings", settings])).stderr).toContain("changed: swear words from 1 to 2.");
 });
+
+test("a file loaded again with --entities gets its names, even once its blob has been merged", async () => {
+  const data = collection();
+  const posts = [tweet(1, "Back in London today")];
+  await data.ingest(posts);
+  await data.ingest([tweet(2, "Home again")]);
+  expect(await data.json("compact")).toMatchObject({ merged: 2 });
+  expect(await data.ingest(posts, "--entities")).toMatchObject({ stored: 0, duplicates: 1 });
+  const names = () => data.sql("SELECT unnest(entities).name AS name FROM posts");
+  expect(await names()).toEqual([{ name: "London" }]);
+  await data.json("replay");
+  expect(await names()).toEqual([{ name: "London" }]);
+  expect(await data.json("verify")).toMatchObject({ posts: 2, differences: [] });
+});
