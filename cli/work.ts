@@ -9,7 +9,7 @@ export function finishWork<Result>(
   const run = async (failed: AbortSignal): Promise<Result> => {
     const signal = AbortSignal.any([failed, interrupted]);
     const result = await job(signal);
-    await (await import("../shared/runs/drain.ts")).drain(collection, signal);
+    await collection.quiet(signal);
     return result;
   };
   return collection.whileWorking(run, { bulk });

@@ -5,15 +5,14 @@ import { plural, print, printJson } from "../terminal.ts";
 import { finishWork } from "../work.ts";
 
 async function run(options: CollectionOptions): Promise<void> {
-  const [{ compact }, { withLease }, { drain }] = await Promise.all([
+  const [{ compact }, { withLease }] = await Promise.all([
     import("../../shared/upkeep/compact.ts"),
     import("../../shared/archive/lease.ts"),
-    import("../../shared/runs/drain.ts"),
   ]);
   const interrupted = interruption();
   const done = await withCollection(options, (collection) =>
     finishWork(collection, { interrupted }, async (signal) => {
-      await drain(collection, signal);
+      await collection.quiet(signal);
       return withLease(collection.ports, () => compact(collection.ports), signal);
     }),
   );

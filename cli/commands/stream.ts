@@ -108,8 +108,7 @@ async function stream(name: SourceName, options: Options): Promise<void> {
         const archived = await run(source, { ...options, lang }, collection, stop);
         const patience = interrupted.aborted ? AbortSignal.timeout(LAST_WORK) : stop;
         if (!failed.aborted) {
-          const { drain } = await import("../../shared/runs/drain.ts");
-          await drain(collection, patience).catch((error: unknown) => {
+          await collection.quiet(patience).catch((error: unknown) => {
             if (!patience.aborted) throw error;
           });
         }

@@ -17,14 +17,13 @@ function placeOf(difference: Difference): string {
 
 /** Also says whether posts came in meanwhile, in which case a difference may be only work on its way. */
 async function check(collection: Collection, signal: AbortSignal): Promise<Verdict & { isSteady: boolean }> {
-  const [{ verify }, { lakeStamp }, { unfinishedWork }, { drain }] = await Promise.all([
+  const [{ verify }, { lakeStamp }, { unfinishedWork }] = await Promise.all([
     import("../../shared/verify/verify.ts"),
     import("../../shared/lake/reader.ts"),
     import("../../shared/runs/unfinished.ts"),
-    import("../../shared/runs/drain.ts"),
   ]);
   const { ports } = collection;
-  await drain(collection, signal);
+  await collection.quiet(signal);
   const stamp = await lakeStamp(ports.blobs);
   const verdict = await verify(ports);
   return { ...verdict, isSteady: !(await unfinishedWork(ports)).queued && stamp === (await lakeStamp(ports.blobs)) };

@@ -2,22 +2,9 @@ import type { Entities } from "../ports/entities.ts";
 import type { Collection } from "../ports/index.ts";
 import { TIMERS } from "../topology.ts";
 import { type AzureConfig, commandLineConfig } from "./config.ts";
-import { type AzurePorts, azurePorts } from "./ports.ts";
+import { drain } from "./drain.ts";
+import { azurePorts } from "./ports.ts";
 import { watchForStall } from "./stall.ts";
-
-const POLL_MILLISECONDS = 500;
-
-/** The counts are not one snapshot, so work on its way from one queue to another can slip past a single look. */
-const EMPTY_LOOKS = 4;
-
-async function drained(ports: AzurePorts, signal?: AbortSignal): Promise<void> {
-  for (let emptyLooks = 0; ; await ports.clock.sleep(POLL_MILLISECONDS, signal)) {
-    signal?.throwIfAborted();
-    const busy = (await ports.bus.depths()).some(({ waiting }) => waiting > 0) || (await ports.waitingSignals()) > 0;
-    emptyLooks = busy ? 0 : emptyLooks + 1;
-    if (emptyLooks === EMPTY_LOOKS) return;
-  }
-}
 
 export async function openAzureCollection(
   warn: (message: string) => void,
@@ -46,7 +33,7 @@ export async function openAzureCollection(
       }
     },
     async quiet(signal) {
-      await drained(ports, signal);
+      await drain(ports, signal);
       const rollUp = await TIMERS.rollUp.load();
       await rollUp(ports);
     },

@@ -35,7 +35,10 @@ export interface Collection {
    * and `signal` aborts if that fails; on Azure the functions do it. `bulk` says that much work is coming.
    */
   whileWorking<Result>(job: (signal: AbortSignal) => Promise<Result>, expect?: { bulk: boolean }): Promise<Result>;
-  /** Inside `whileWorking`: resolves when no message or entity signal is left and the board is rolled up. */
+  /**
+   * Inside `whileWorking`: resolves when what is queued has been worked off and the board is rolled up.
+   * It ends even while another producer keeps the queues busy.
+   */
   quiet(signal?: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }

@@ -2,7 +2,6 @@ import { withLease } from "../archive/lease.ts";
 import { accountBan, authorBan, hasPlatformIds, postBan } from "../counting/bans.ts";
 import type { Collection } from "../ports/index.ts";
 import type { PostStore } from "../ports/post-store.ts";
-import { drain } from "../runs/drain.ts";
 import { type Erasure, eraseWhatIsForgotten } from "./erase.ts";
 import { archiveRequest, findPosts, type Shown } from "./forget-request.ts";
 import { FORGETTING } from "./forgetting.ts";
@@ -85,7 +84,7 @@ export async function forget(
     await (await archiveRequest(bans, posts, ports)).finish(signal);
     let erasure: Erasure = "queued";
     for (let round = 0; round < ROUNDS && erasure === "queued"; round++) {
-      await drain(collection, signal);
+      await collection.quiet(signal);
       erasure = await eraseWhatIsForgotten(ports);
     }
     return erasure;

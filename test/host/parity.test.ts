@@ -17,12 +17,12 @@ function file(name, records) {
   return join(folder, name);
 }
 
-const inEach = (...args) =>
-  Promise.all([json([...args, "--data", data]), json([...args, "--azure"], { env: azure.env })]);
-
 /** Runs a command in both homes, and gives the result that they must share. */
 async function inBoth(...args) {
-  const [local, deployed] = await inEach(...args);
+  const [local, deployed] = await Promise.all([
+    json([...args, "--data", data]),
+    json([...args, "--azure"], { env: azure.env }),
+  ]);
   expect(deployed).toEqual(local);
   return local;
 }
