@@ -12,6 +12,8 @@ export interface Locked {
   queue: LocalQueue;
   entityKey: string | null;
   deliveries: number;
+  /** No worker has had it before, not even one whose delivery was not counted. */
+  isUntried: boolean;
   body: Uint8Array;
 }
 
@@ -26,7 +28,8 @@ export interface Addressed {
 const READY = "dead = 0 AND queue = ? AND (locked_until <= ? OR kept_by = ?)";
 // A lock that ran out may have passed to another worker, whose delivery this one must not settle.
 const STILL_HELD = "id = ? AND deliveries = ? AND holder IS NOT NULL";
-const UNLOCKED = "holder = NULL, locked_until = 0";
+// A lock that ended before time began marks a message that was handed back.
+const UNLOCKED = "holder = NULL, locked_until = -1";
 
 const KEPT = { milliseconds: 500, bodies: 32 };
 
@@ -86,8 +89,8 @@ export class Queues {
     const database = this.#database;
     const now = this.#clock.now();
     const locked = database.transaction(() => {
-      const ready = database.all<Omit<Locked, "body"> & { keeper: string | null }>(
-        `SELECT id, queue, entity_key AS entityKey, deliveries + 1 AS deliveries, kept_by AS keeper
+      const ready = database.all<Omit<Locked, "body" | "isUntried"> & { keeper: string | null; until: number }>(
+        `SELECT id, queue, entity_key AS entityKey, deliveries + 1 AS deliveries, kept_by AS keeper, locked_until AS until
          FROM messages WHERE ${READY} ORDER BY id LIMIT ?`,
         ...[queue, now, this.#keeper, max],
       );
@@ -110,11 +113,11 @@ export class Queues {
       });
     });
     // Read after the write lock is given back, since a body can be large.
-    return locked.flatMap(({ keeper, ...message }) => {
+    return locked.flatMap(({ keeper, until, ...message }) => {
       const kept = keeper === this.#keeper ? this.#kept.get(message.id) : undefined;
       this.#kept.delete(message.id);
       const body = kept ?? database.get<{ body: Buffer }>("SELECT body FROM bodies WHERE id = ?", message.id)?.body;
-      return body ? [{ ...message, body }] : [];
+      return body ? [{ ...message, isUntried: message.deliveries === 1 && until >= 0, body }] : [];
     });
   }
 

@@ -27,8 +27,8 @@ async function runMessages(stage: StageName, messages: readonly Locked[], ports:
   const { database, queues } = ports;
   const done: Locked[] = [];
   for (const group of stage === "archive" ? [messages] : messages.map((message) => [message])) {
-    // A blob that has failed goes by the queues, so that a fault holds up only its own batch, in its own stage.
-    const takesShortcut = queues.isInBulk && stage === "language" && group[0]?.deliveries === 1;
+    // A blob that comes again goes by the queues: a Join may be waiting for it, and a fault must hold up only its own batch.
+    const takesShortcut = queues.isInBulk && stage === "language" && group[0]?.isUntried;
     try {
       await runStage(
         stage,

@@ -64,6 +64,15 @@ test("a blob that fails part of the way comes again by the queues, and each post
   expect((await data.json("status")).withoutReceipt.count).toBe(0);
 });
 
+test("a blob that a dead process held goes by the queues, where half of a batch may be waiting", async () => {
+  const { ports } = await queued(true);
+  ports.queues.lock("language", 1);
+  ports.queues.releaseAllOf(process.pid);
+  await workOn("language", ports);
+  expect(await waiting(ports)).toMatchObject({ sentiment: 2, geocode: 2 });
+  ports.close();
+});
+
 test("batches for an outside service keep to the queues", async () => {
   const { data, ports } = await queued(true);
   writeFileSync(join(data.folder, "settings.json"), JSON.stringify({ services: { sentiment: "azure" } }));
