@@ -10,13 +10,11 @@ import { resumeUnfinished } from "../upkeep/upkeep.ts";
 import { sweepTemporaryFiles } from "./blobs.ts";
 import type { LocalPorts } from "./ports.ts";
 import type { ThreadFailure } from "./thread.ts";
-import { tuneV8 } from "./tune-v8.ts";
+import { THREAD_HEAP, tuneV8 } from "./tune-v8.ts";
 import { queueOf, TASKS, work } from "./worker.ts";
 
 // SQLite has one writer at a time, so more threads than this only add memory.
 const MOST_THREADS = 6;
-// Room for a batch to live and die in the young generation, where collecting it costs nothing.
-const THREAD_HEAP = { maxYoungGenerationSizeMb: 192 };
 const BLOBS_WORTH_THREADS = 4;
 
 function workInThread(folder: string, stop: AbortSignal): Promise<void> {

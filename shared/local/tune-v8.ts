@@ -1,7 +1,10 @@
 import { setFlagsFromString } from "node:v8";
 
+/** Room for a batch to live and die in the young generation, where collecting it costs nothing. */
+export const THREAD_HEAP = { maxYoungGenerationSizeMb: 192 };
+
 // V8's defaults suit a web page: a heap that starts small, and idle cores for its compiler and collector. Here every
-// core is busy and each thread pays again. These are only budgets and sizes, and save a fifth of a short load's time.
+// core is busy, and each thread pays again. None of these changes what a program does.
 const FLAGS = [
   "--initial-old-space-size=256",
   "--min-semi-space-size=64",
@@ -14,6 +17,7 @@ const FLAGS = [
 const FLAGS_BY_NODE: Record<number, readonly string[]> = {
   20: [...FLAGS, "--interrupt-budget=400000"],
   22: [...FLAGS, "--invocation-count-for-turbofan=12000"],
+  24: [...FLAGS, "--invocation-count-for-turbofan=12000"],
 };
 
 /** Call before starting worker threads: a heap takes its sizes when it is made. */

@@ -56,6 +56,6 @@ export const manyTweets = (count, first = 1) =>
       at: new Date(Date.UTC(2020, 2, 4, 23, 50) + index * 200).toISOString(),
       author: `writer${index % 97}_example`,
       lang: index % 3 === 2 ? "fr" : "en",
-      padding: "x".repeat(2000),
+      padding: "x".repeat(4000),
     }),
   );
