@@ -29,25 +29,21 @@ export function encodePosts(items: readonly Item<unknown>[]): (Buffer | undefine
   return posts;
 }
 
-/** Joins text and bytes. */
-export function concatenated(parts: readonly (string | Uint8Array)[]): Buffer {
-  return Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part)));
+/** The JSON of some fields and a post that is JSON already, in parts, and then `after`. */
+export function withPost(fields: object, post: Uint8Array | undefined, after: string): Uint8Array[] {
+  const json = JSON.stringify({ ...fields, post: undefined });
+  if (!post) return [Buffer.from(json + after)];
+  return [Buffer.from(`${json.slice(0, -1)},"post":`), post, Buffer.from(`}${after}`)];
 }
 
 function serialise(message: unknown): Uint8Array {
   const { items, ...head } = Object(message) as { items?: Item<unknown>[] };
-  if (!items) return Buffer.from(JSON.stringify(message));
+  if (!items?.length) return Buffer.from(JSON.stringify(message));
   const posts = encodePosts(items);
-  const parts: (string | Uint8Array)[] = [];
-  let text = `${JSON.stringify(head).slice(0, -1)},"items":[`;
-  for (const [index, { key, version, overtakes }] of items.entries()) {
-    const post = posts[index];
-    text += `${index > 0 ? "," : ""}${JSON.stringify({ key, version, overtakes })}`;
-    if (!post) continue;
-    parts.push(`${text.slice(0, -1)},"post":`, post);
-    text = "}";
-  }
-  return concatenated([...parts, `${text}]}`]);
+  const parts: Uint8Array[] = [Buffer.from(JSON.stringify({ ...head, items: [] }).slice(0, -"]}".length))];
+  for (const [at, item] of items.entries())
+    parts.push(...withPost(item, posts[at], at < items.length - 1 ? "," : "]}"));
+  return Buffer.concat(parts);
 }
 
 /** The body that a bus carries for a message. Raw records pass as they are. */

@@ -1,14 +1,12 @@
 import { gzipSync } from "node:zlib";
 import { digest } from "../digest.ts";
 import type { Blobs } from "../ports/blobs.ts";
-import { concatenated } from "../wire.ts";
+import { withPost } from "../wire.ts";
 
 export const SEGMENTS = "lake/segments/";
 
 /** The partition of posts that have no time. */
 export const UNDATED = "undated";
-
-const END = Buffer.from("}\n");
 
 interface Revised {
   /** The post store's key. */
@@ -36,18 +34,9 @@ export async function appendSegment(blobs: Blobs, rows: readonly SegmentRow[]): 
   if (rows.length === 0) return;
   // Readers tell copies of a row apart by their segment, so a segment holds each row once.
   const distinct = new Map(rows.map((row) => [`${row.revision} ${row.partition} ${row.key}`, row]));
-  const parts: (string | Uint8Array)[] = [];
-  for (const row of distinct.values()) {
-    const { key, revision, partition } = row;
-    if (!("post" in row)) parts.push(`${JSON.stringify({ key, revision, partition })}\n`);
-    else
-      parts.push(
-        `${JSON.stringify({ key, revision, partition, shard: row.shard }).slice(0, -1)},"post":`,
-        row.post,
-        END,
-      );
-  }
-  const lines = concatenated(parts);
+  const parts: Uint8Array[] = [];
+  for (const row of distinct.values()) parts.push(...withPost(row, "post" in row ? row.post : undefined, "\n"));
+  const lines = Buffer.concat(parts);
   const bytes = gzipSync(lines.includes("\\ud") ? wellFormed(lines.toString()) : lines, {
     level: 1,
     chunkSize: 256 * 1024,
