@@ -84,7 +84,8 @@ export async function runPipeline<Result>(
   else start(work(ports, AbortSignal.any([stop.signal, handOver.signal])));
   start(repeat(200, stop.signal, supervise));
   start(repeat(400, stop.signal, () => rollUp(ports)));
-  start(repeat(TIMERS.upkeep.everySeconds * 1000, stop.signal, () => upkeep(ports)));
+  // A bulk job ends, and folds the lake once the threads have given back their memory.
+  if (!bulk) start(repeat(TIMERS.upkeep.everySeconds * 1000, stop.signal, () => upkeep(ports)));
 
   let result: Result;
   try {

@@ -7,6 +7,7 @@ export const THREAD_HEAP = { maxYoungGenerationSizeMb: 192 };
 // core is busy, and each thread pays again. None of these changes what a program does.
 const FLAGS = [
   "--initial-old-space-size=256",
+  "--heap-growing-percent=60",
   "--min-semi-space-size=64",
   "--no-parallel-scavenge",
   "--no-allocation-site-pretenuring",
