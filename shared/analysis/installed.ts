@@ -9,8 +9,11 @@ export function installed<Data>(load: () => Data): Data {
     return load();
   } catch (cause) {
     if (cause instanceof UnavailableError) throw cause;
-    throw new UnavailableError(`Tattletale's own data could not be loaded. Install it again. ${messageOf(cause)}`, {
-      cause,
-    });
+    throw new UnavailableError(
+      `Tattletale's own data could not be loaded, and the posts wait. Install it again, or in a checkout run "npm run build". ${messageOf(cause)}`,
+      {
+        cause,
+      },
+    );
   }
 }
