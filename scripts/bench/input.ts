@@ -9,23 +9,29 @@ export interface Shape {
   records: number;
   timing?: Timing;
   englishShare?: number;
-  /** v1.1 NDJSON whose tweets are repeated in place of invented ones. */
-  source?: string;
+  /** Tweets to repeat in place of invented ones. */
+  source?: readonly Record<string, unknown>[];
 }
 
 const START = Date.UTC(2020, 2, 4);
 const POSTS_A_SECOND = 100;
 const TEN_YEARS = 3650 * 86_400_000;
 
-function tweetsOf(file: string): () => Record<string, unknown> {
+/** The tweets of a v1.1 NDJSON file, without its notices. */
+export function tweetsIn(file: string): Record<string, unknown>[] {
   const bytes = readFileSync(file);
   const lines = (file.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString().split("\n");
   const tweets = lines
     .filter((line) => line.trim())
     .map((line) => JSON.parse(line))
-    .filter((record) => "text" in record);
+    .filter((record) => record?.text && record.user?.screen_name);
+  if (tweets.length === 0) throw new Error("it holds none");
+  return tweets;
+}
+
+function repeating(tweets: readonly Record<string, unknown>[]): () => Record<string, unknown> {
   let next = 0;
-  return () => tweets[next++ % tweets.length];
+  return () => tweets[next++ % tweets.length] as Record<string, unknown>;
 }
 
 function twitterTime(time: number): string {
@@ -41,7 +47,7 @@ const asTwitterJson = (record: object): string =>
 
 /** Writes records with fresh ids and times, and returns the file's size. */
 export function writeInput(path: string, { records, timing = "in order", englishShare = 0.4, source }: Shape): number {
-  const nextTweet = source ? tweetsOf(source) : tweetInventor(englishShare);
+  const nextTweet = source ? repeating(source) : tweetInventor(englishShare);
   const random = seeded(1);
   const timeOf: Record<Timing, (index: number) => number | undefined> = {
     "in order": (index) => START + (index * 1000) / POSTS_A_SECOND,

@@ -2,20 +2,32 @@ import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Command, Option } from "commander";
+import { messageOf } from "../../shared/errors.ts";
 import { timeAnswers } from "./answers.ts";
-import { type Shape, writeInput } from "./input.ts";
+import { type Shape, tweetsIn, writeInput } from "./input.ts";
 import { LIVE, liveDelays } from "./live.ts";
 import { CLI, compiled, type Measured, measure, quantile } from "./process.ts";
 
 const PARTS = ["ingest", "stages", "shapes", "answers", "live"] as const;
 
-const program = new Command("npm run bench --")
+const program: Command = new Command("npm run bench --")
+  .usage("[file] [options]")
   .argument("[file]", "v1.1 NDJSON to repeat with fresh ids and times (default: invented tweets)")
   .option("--records <counts...>", "sizes to load; the first is used for stages and shapes", ["100000", "1000000"])
   .addOption(new Option("--only <parts...>", "parts to run").choices(PARTS).default(PARTS))
   .parse();
 const { records: sizes, only } = program.opts<{ records: string[]; only: (typeof PARTS)[number][] }>();
-const source = program.args[0] && resolve(process.env.INIT_CWD ?? ".", program.args[0]);
+if (!sizes.every((size) => /^[1-9]\d*$/.test(size))) program.error("--records takes whole numbers, such as 100000.");
+
+function tweetsToRepeat(file: string): Shape["source"] {
+  try {
+    return tweetsIn(resolve(process.env.INIT_CWD ?? ".", file));
+  } catch (error) {
+    return program.error(`${file} can't be read as v1.1 tweets, one on each line: ${messageOf(error)}`);
+  }
+}
+
+const source = program.args[0] ? tweetsToRepeat(program.args[0]) : undefined;
 const [smallest = 0] = sizes.map(Number);
 
 const scratch = mkdtempSync(join(tmpdir(), "tattletale-bench-"));
