@@ -1,5 +1,6 @@
 import { InputError } from "../shared/errors.ts";
 import type { Rows } from "../shared/ports/rows.ts";
+import { waitingIn } from "../shared/runs/backlog.ts";
 import { type InputResult, ingest } from "../shared/runs/ingest.ts";
 import { findInputs } from "../shared/sources/files.ts";
 import { withCollection } from "./collection.ts";
@@ -36,6 +37,7 @@ export async function load(paths: string[], options: IngestOptions): Promise<voi
         ...readOptionsOf({ ...options, lang: options.lang ?? languages }),
         encoding: options.encoding,
       };
+      const wasWorkQueued = waitingIn(await ports.bus.depths()) > 0;
       const progress = startProgress(size);
       const { summary, results } = await finishWork(
         collection,
@@ -49,6 +51,10 @@ export async function load(paths: string[], options: IngestOptions): Promise<voi
 
       const isAnyRead = summary.counts.records > summary.counts.rejected;
       if (isAnyRead || options.json) await printSummary(summary, ports.rows, options.json);
+      if (wasWorkQueued && summary.counts.duplicates > 0)
+        say(
+          "Work that another command had queued was done too. Any of these posts that it stored count as duplicates.",
+        );
       const faults: string[] = [];
       for (const result of results) {
         const fault = await faultOf(result, ports.rows);

@@ -5,7 +5,7 @@ import { archiveChunk } from "../../shared/archive/write.ts";
 import { openLocalPorts } from "../../shared/local/ports.ts";
 import { TASKS, workOn } from "../../shared/local/worker.ts";
 import { deleteOf, ndjson, tweet } from "../support/tweets.ts";
-import { collection } from "./support.ts";
+import { collection, fileOf } from "./support.ts";
 
 const RECORDS = [
   tweet(1, "What a lovely damn ferry 😀 #ferry", { coordinates: { coordinates: [-1.55, 53.8] } }),
@@ -79,4 +79,12 @@ test("batches for an outside service keep to the queues", async () => {
   await workOn("language", ports);
   expect(await waiting(ports)).toMatchObject({ sentiment: 2, geocode: 2 });
   ports.close();
+});
+
+test("a load that finishes another command's work says why its posts are duplicates", async () => {
+  const { data, ports } = await queued(false);
+  ports.close();
+  const load = () => data.run(["ingest", fileOf(RECORDS)]);
+  expect((await load()).stderr).toMatch(/another command had queued/);
+  expect((await load()).stderr).not.toMatch(/another command had queued/);
 });
