@@ -1,7 +1,7 @@
 import { wordingAnalyser } from "../analysis/wording.ts";
 import { answersFor } from "../answers/look-up.ts";
 import { QUESTIONS } from "../answers/questions.ts";
-import { messageOf, UnavailableError } from "../errors.ts";
+import { attempt, failed } from "../findings.ts";
 import type { Batch, Item, JoinedPost } from "../messages.ts";
 import type { Ports } from "../ports/index.ts";
 import { type EnrichedPost, withFindings } from "../post.ts";
@@ -13,6 +13,12 @@ export async function profanity(batch: Batch<JoinedPost>, ports: Ports): Promise
   const endOf = await answersFor("urls", links, ports);
   const analyser = wordingAnalyser(await loadSettings(blobs));
   const findNames = batch.entities && (await import("../analysis/text/names.ts")).findNames;
+  function enrich(post: JoinedPost): EnrichedPost {
+    const enriched = withFindings(post, post, post, analyser.analyse(post.text, post.lang));
+    if (endOf) enriched.urls = [...new Set(post.urls.map((url) => endOf(url) ?? url))];
+    if (findNames && post.lang === "en") enriched.entities = findNames(enriched.clean_text);
+    return enriched;
+  }
   const items: Item<EnrichedPost>[] = [];
   const setAside = [...(batch.setAside ?? [])];
   for (const item of batch.items) {
@@ -21,15 +27,9 @@ export async function profanity(batch: Batch<JoinedPost>, ports: Ports): Promise
       items.push({ ...item, post });
       continue;
     }
-    try {
-      const enriched = withFindings(post, post, post, analyser.analyse(post.text, post.lang));
-      if (endOf) enriched.urls = [...new Set(post.urls.map((url) => endOf(url) ?? url))];
-      if (findNames && post.lang === "en") enriched.entities = findNames(enriched.clean_text);
-      items.push({ ...item, post: enriched });
-    } catch (error) {
-      if (error instanceof UnavailableError) throw error;
-      setAside.push({ key: item.key, cause: `Its text could not be analysed: ${messageOf(error)}` });
-    }
+    const enriched = attempt(() => enrich(post));
+    if (failed(enriched)) setAside.push({ key: item.key, cause: `Its text could not be analysed: ${enriched.failed}` });
+    else items.push({ ...item, post: enriched as EnrichedPost });
   }
   await bus.send("store", [{ ...batch, items, setAside: setAside.length > 0 ? setAside : undefined }]);
 }
