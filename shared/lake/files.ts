@@ -81,19 +81,22 @@ export function segmentsIn(files: readonly LakeFile[]): string {
         post: 'STRUCT(${fields.join(", ")})'}))`;
 }
 
-/** Says whether any of the files is in an older format, and refuses a newer one. */
+/** Refuses a newer format, and says whether any date's file is in an older one. Tombstones are alike in both. */
 export async function checkFormats(
   connection: Connection,
-  files: readonly LakeFile[],
+  posts: readonly LakeFile[],
+  tombstones: readonly LakeFile[],
 ): Promise<{ isOutdated: boolean }> {
+  const files = [...posts, ...tombstones];
   if (files.length === 0) return { isOutdated: false };
   const found = await connection.runAndReadAll(`
-    SELECT DISTINCT decode(value)::INTEGER FROM parquet_kv_metadata(${pathsOf(files)})
-    WHERE key = ${literal(FORMAT_KEY)}::BLOB`);
-  const formats = found.getRows().map(Number);
-  const newest = Math.max(...formats);
+    SELECT max(format), bool_or(format < ${FORMAT} AND ends_with(file_name, 'posts.parquet'))
+    FROM (
+      SELECT file_name, decode(value)::INTEGER AS format FROM parquet_kv_metadata(${pathsOf(files)})
+      WHERE key = ${literal(FORMAT_KEY)}::BLOB)`);
+  const newest = Number(found.value(0, 0));
   if (newest > FORMAT) {
     throw new InputError(`The lake is in format ${newest}, and this Tattletale reads format ${FORMAT}. Upgrade it.`);
   }
-  return { isOutdated: formats.some((format) => format < FORMAT) };
+  return { isOutdated: found.value(1, 0) === true };
 }

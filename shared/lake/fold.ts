@@ -107,8 +107,7 @@ export async function foldLake(blobs: Blobs): Promise<{ segments: number; dates:
       -- The planner cannot tell how large segments are, and must never hold the posts in a join.
       SET disabled_optimizers = 'build_side_probe_side,join_order';
       CREATE SCHEMA lake`);
-    await checkFormats(connection, tombstones);
-    const { isOutdated } = await checkFormats(connection, posts);
+    const { isOutdated } = await checkFormats(connection, posts, tombstones);
     // Reading the segments twice, first for their keys alone, is quicker than spilling them.
     await connection.run(`CREATE VIEW lake.fresh AS FROM ${segmentsIn(segments)}`);
     const settled = await settle(connection, posts, tombstones);

@@ -90,8 +90,7 @@ async function stillThere(blobs: Blobs, folder: string, files: readonly BlobEntr
 
 async function createViews(connection: Connection, { segments, posts, tombstones }: Listing): Promise<void> {
   await connection.run("SET parquet_metadata_cache = true; CREATE SCHEMA lake");
-  await checkFormats(connection, tombstones);
-  const { isOutdated } = await checkFormats(connection, posts);
+  const { isOutdated } = await checkFormats(connection, posts, tombstones);
   let revisions = `FROM ${postsIn(posts, isOutdated)}`;
   if (segments.length > 0) {
     await connection.run(`CREATE TABLE lake.fresh AS FROM ${segmentsIn(segments)}`);
