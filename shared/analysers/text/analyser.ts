@@ -6,6 +6,7 @@ import { NO_SWEARS, Spotter } from "../profanity/spotter.ts";
 import { type Spelling, SwearList } from "../profanity/swear-list.ts";
 import { lemmaOf } from "./english.ts";
 import { FragmentReader } from "./fragments.ts";
+import { wordsIn } from "./languages/index.ts";
 import { type ListChanges, Noise } from "./noise.ts";
 import { type Token, tokenise } from "./tokens.ts";
 
@@ -60,10 +61,14 @@ function fixedFragment(text: string): AnalysedFragment | undefined {
   return text[0] === "@" && /^@(?![s5]{2})\w+:?$/i.test(text) ? MENTION : undefined;
 }
 
-function read(text: string, reader: FragmentReader<AnalysedFragment>): { tokens: ReadToken[]; clean_text: string } {
+function read(
+  text: string,
+  reader: FragmentReader<AnalysedFragment>,
+  lang?: string,
+): { tokens: ReadToken[]; clean_text: string } {
   const tokens: ReadToken[] = [];
   const clean: string[] = [];
-  for (const fragment of reader.fragmentsOf(text)) {
+  for (const fragment of reader.fragmentsOf(text, lang)) {
     for (const token of fragment.tokens) tokens.push(token);
     if (fragment.clean) clean.push(fragment.clean);
   }
@@ -80,7 +85,9 @@ export class TextAnalyser {
   #posts = 0;
   readonly #isSwear = (run: string): boolean => this.#spotter.inWord(run).length > 0;
   readonly #english = lazy(() => new FragmentReader((text) => fixedFragment(text) ?? this.#readEnglish(text)));
-  readonly #foreign = lazy(() => new FragmentReader((text) => fixedFragment(text) ?? this.#readForeign(text)));
+  readonly #foreign = lazy(
+    () => new FragmentReader((text, lang) => fixedFragment(text) ?? this.#readForeign(text, lang)),
+  );
 
   constructor({ swearWords, noiseWords }: TextSettings = {}) {
     this.#list = new SwearList(swearWords);
@@ -90,8 +97,8 @@ export class TextAnalyser {
 
   /** Only English has lemmas and swear words. In another language, or none, each word stands for itself. */
   analyse(text: string, lang: string | undefined): TextFeatures {
-    const { tokens, clean_text } = read(text, lang === "en" ? this.#english() : this.#foreign());
-    if (lang !== "en") return { clean_text, ...this.#lemmasAndTopics(tokens, [], lang) };
+    const { tokens, clean_text } = lang === "en" ? read(text, this.#english()) : read(text, this.#foreign(), lang);
+    if (lang !== "en") return { clean_text, ...this.#lemmasAndTopics(tokens, []) };
     const counted = findSwears(tokens, this.#list, this.#spotter).filter(({ excuse }) => !excuse);
     const { lemmas, topics } = this.#lemmasAndTopics(tokens, counted);
     return { clean_text, lemmas, topics, swear_count: counted.length, swear_words: counted.map(({ word }) => word) };
@@ -114,9 +121,9 @@ export class TextAnalyser {
     return { tokens: tokens.map((token) => this.#judgeEnglish(token)), clean };
   }
 
-  #readForeign(fragment: string): AnalysedFragment {
+  #readForeign(fragment: string, lang: string): AnalysedFragment {
     const { tokens, clean } = tokenise(fragment);
-    return { tokens: tokens.map((token) => this.#judged(token, token.word, NO_SWEARS)), clean };
+    return { tokens: wordsIn(lang, tokens).map((token) => this.#judged(token, token.word, NO_SWEARS, lang)), clean };
   }
 
   #judgeEnglish(token: Token): ReadToken {
@@ -127,17 +134,16 @@ export class TextAnalyser {
     return this.#judged(token, plain ?? lemmaOf(word), swears);
   }
 
-  #judged({ kind, raw, word }: Token, lemma: string, swears: ReadToken["swears"]): ReadToken {
+  #judged({ kind, raw, word, isAffix }: Token, lemma: string, swears: ReadToken["swears"], lang = "en"): ReadToken {
     if (!word) return wordless(kind, raw);
-    const noise = word.length > LONGEST_TOPIC || this.#noise.has(word, lemma);
+    const noise = isAffix || word.length > LONGEST_TOPIC || this.#noise.has(word, lemma, lang);
     const phrases = this.#list.phrasesFrom(lemma);
     return { kind, raw, word, lemma, swears, phrases, noise, slot: slotOf(hashOf(lemma), SLOT_BITS) };
   }
 
-  #lemmasAndTopics(tokens: ReadToken[], swears: Match[], lang?: string): Pick<TextFeatures, "lemmas" | "topics"> {
+  #lemmasAndTopics(tokens: ReadToken[], swears: Match[]): Pick<TextFeatures, "lemmas" | "topics"> {
     const swearing = swears.length > 0 ? new Uint8Array(tokens.length) : undefined;
     for (const { start, end } of swears) swearing?.fill(1, start, end);
-    const foreignNoise = lang ? this.#noise.ofLanguage(lang) : undefined;
     const lemmas: string[] = [];
     const topics: string[] = [];
     const post = ++this.#posts;
@@ -149,7 +155,7 @@ export class TextAnalyser {
       // An excused word, such as the name Dicks, is not an inflection of the swear word.
       const lemma = token.swears.length > 0 && !isSwear ? token.word : token.lemma;
       if (lemma !== "") lemmas.push(lemma);
-      if (token.noise || isSwear || foreignNoise?.has(token.word)) {
+      if (token.noise || isSwear) {
         if (token.raw !== "-") previous = "";
         continue;
       }

@@ -1,3 +1,5 @@
+import { hashOf } from "../hash.ts";
+
 const SLOT_BITS = 17;
 const SLOTS = 2 ** SLOT_BITS;
 const LONGEST_KEPT = 40;
@@ -17,23 +19,25 @@ const isWideSpace = (code: number): boolean =>
 /**
  * Cuts texts at white space into fragments, and caches what `read` made of each. A line break is a fragment too.
  * The cache is a fixed-size hash table in which a collision evicts the older entry. Unlike a Map, it can be
- * searched while the text is scanned, without making a substring for each fragment.
+ * searched while the text is scanned, without making a substring for each fragment. All languages share it.
  */
 export class FragmentReader<Fragment> {
   readonly #texts = new Array<string>(SLOTS).fill("");
   /** A fragment of up to eight ASCII characters is keyed by two numbers, at 7 bits a character, and needs no string comparison. */
   readonly #letters = new Int32Array(2 * SLOTS);
+  readonly #languages = new Array<string>(SLOTS).fill("");
   readonly #fragments = new Array<Fragment | undefined>(SLOTS).fill(undefined);
-  readonly #read: (text: string) => Fragment;
+  readonly #read: (text: string, lang: string) => Fragment;
 
-  constructor(read: (text: string) => Fragment) {
+  constructor(read: (text: string, lang: string) => Fragment) {
     this.#read = read;
   }
 
-  fragmentsOf(text: string): Fragment[] {
+  fragmentsOf(text: string, lang = ""): Fragment[] {
+    const seed = lang === "" ? 0 : hashOf(lang);
     const fragments: Fragment[] = [];
     let start = 0;
-    let hash = 0;
+    let hash = seed;
     let head = 0;
     let tail = 0;
     let bits = 0;
@@ -48,29 +52,39 @@ export class FragmentReader<Fragment> {
       }
       if (at > start) {
         const slot = hash >>> (32 - SLOT_BITS);
-        fragments.push(this.#fragmentAt(text, start, at, slot, head, at - start <= 8 && bits < 128 ? tail : 0));
+        fragments.push(this.#fragmentAt(text, lang, start, at, slot, head, at - start <= 8 && bits < 128 ? tail : 0));
       }
-      if (code === LINE_FEED) fragments.push(this.#fragmentAt(text, at, at + 1, 0, 0, LINE_FEED));
+      if (code === LINE_FEED) fragments.push(this.#fragmentAt(text, lang, at, at + 1, 0, 0, LINE_FEED));
       start = at + 1;
-      hash = head = tail = bits = 0;
+      hash = seed;
+      head = tail = bits = 0;
     }
     return fragments;
   }
 
   /** `head` and `tail` are those two numbers. `tail` is 0 for any other fragment, which is compared as a string. */
-  #fragmentAt(text: string, start: number, end: number, slot: number, head: number, tail: number): Fragment {
-    if (this.#letters[2 * slot] === head && this.#letters[2 * slot + 1] === tail) {
+  #fragmentAt(
+    text: string,
+    lang: string,
+    start: number,
+    end: number,
+    slot: number,
+    head: number,
+    tail: number,
+  ): Fragment {
+    if (this.#letters[2 * slot] === head && this.#letters[2 * slot + 1] === tail && this.#languages[slot] === lang) {
       if (tail !== 0 || this.#texts[slot] === text.slice(start, end)) return this.#fragments[slot] as Fragment;
     }
     const part = text.slice(start, end);
     // Links and handles seldom come twice, and would push the words out.
-    if (part.length > LONGEST_KEPT || part[0] === "@" || part.startsWith("http")) return this.#read(part);
+    if (part.length > LONGEST_KEPT || part[0] === "@" || part.startsWith("http")) return this.#read(part, lang);
     // A long slice is a view that would keep its whole post alive.
     const copy = part.length < 13 ? part : [...part].join("");
-    const fragment = this.#read(copy);
+    const fragment = this.#read(copy, lang);
     this.#letters[2 * slot] = head;
     this.#letters[2 * slot + 1] = tail;
     this.#texts[slot] = copy;
+    this.#languages[slot] = lang;
     this.#fragments[slot] = fragment;
     return fragment;
   }

@@ -4,6 +4,8 @@ export interface Token {
   raw: string;
   /** In lower case and without a possessive ending. Empty for all but words and hashtags. */
   word: string;
+  /** Set on an elided article, a clitic or a particle that was cut from its word. It is never a topic. */
+  isAffix?: true;
 }
 
 /** Says whether letters mixed with symbols, such as `sh!t`, are one word. */
@@ -75,6 +77,8 @@ function addText(text: string, keepsWhole: KeepsWhole | undefined, tokens: Token
         .replace(/[‘’ʼ´]/g, "'")
         .replace(/[™℠]/g, "®")
         .normalize("NFKC")
+        // That takes Thai's vowel ำ apart, and the segmenter's dictionary has it whole.
+        .replaceAll("\u0e4d\u0e32", "\u0e33")
     : text;
   if (!keepsWhole) addPieces(even, tokens);
   else for (const run of even.match(RUN) ?? []) if (!addWhole(run, keepsWhole, tokens)) addPieces(run, tokens);
