@@ -110,6 +110,8 @@ export async function testOf(lake: Lake, condition: Condition, bind: Bind, tz?: 
     const equal = `(${equality(field, isAccount ? await shownName(lake, value) : value, bind)})`;
     return { sql: operator === "=" ? equal : `${equal} IS NOT TRUE`, notes: field.notes };
   }
-  const { sql, notes } = await comparison(lake, field, condition, bind);
+  // A class is only ever yes or no, so it is its score that is compared.
+  const compared = field.part === "class" ? { ...field, value: `${field.score}::VARCHAR` } : field;
+  const { sql, notes } = await comparison(lake, compared, condition, bind);
   return { sql, notes: [...field.notes, ...notes] };
 }

@@ -1,10 +1,11 @@
-// What posts can be selected and grouped by: the built-in fields, and then the columns of the user's own tables.
+// What posts can be selected and grouped by: the built-in fields, then labels, then the columns of the user's own tables.
 import { KINDS, OWN_PREFIX, SENTIMENTS } from "../model/columns.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { literal } from "../storage/lake/sql.ts";
 import { UsageError } from "../util/errors.ts";
 import { lazy } from "../util/lazy.ts";
 import { nameOfCountry } from "./countries.ts";
+import { isLabelField, type LabelField, labelFieldNamed, listLabels } from "./label-fields.ts";
 import { methodNote, type Note } from "./notes.ts";
 import { cellOf, columnNamed, comparableName, listOwnColumns, ownColumns } from "./own-columns.ts";
 import { type Parser, parseChoice, parseCount, parseCountry, parseLanguage, refuse, UNKNOWN } from "./parse.ts";
@@ -22,7 +23,8 @@ interface Definition {
   order?: readonly string[];
 }
 
-export interface Field extends Definition {
+/** A label's field also has `label`, `part` and `score`. */
+export interface Field extends Definition, Partial<Pick<LabelField, "label" | "part" | "score">> {
   /** The name that finds this field again. */
   name: string;
   /** For any answer that uses the field. */
@@ -111,27 +113,33 @@ const BUILT_IN: Readonly<Record<string, Definition | ((clock: string) => Definit
 export const BUILT_IN_FIELDS: readonly string[] = Object.keys(BUILT_IN);
 
 /**
- * A built-in field keeps its name whatever is loaded, so a user's column of the same name is `extra.NAME`.
+ * A built-in field or a label keeps its name whatever is loaded, so a user's column of the same name is `extra.NAME`.
  * Pass the filter's `tz`, which `hour` and `weekday` follow.
  */
 export async function findField(lake: Lake, typed: string, tz = "UTC"): Promise<Field> {
   const columns = await ownColumns(lake);
   const column = columnNamed(columns, typed);
   const name = comparableName(typed);
-  if (BUILT_IN_FIELDS.includes(name)) {
+  function notesOnColumn(what: string): Note[] {
     const own = OWN_PREFIX + column?.name;
-    const text = `"${name}" is Tattletale's own field. Your table's column of that name is ${own}.`;
-    const notes: Note[] = column ? [{ kind: "caution", text, values: { field: name, column: own } }] : [];
+    const text = `"${name}" is ${what}. Your table's column of that name is ${own}.`;
+    return column ? [{ kind: "caution", text, values: { field: name, column: own } }] : [];
+  }
+  if (BUILT_IN_FIELDS.includes(name)) {
+    const notes = notesOnColumn("Tattletale's own field");
     const definition = BUILT_IN[name];
     if (typeof definition !== "function") return { ...(definition as Definition), name, notes };
     return { ...definition(clockIn(tz)), name, notes: [...notes, methodNote(`Times of day and week are in ${tz}.`)] };
   }
+  const label = await labelFieldNamed(lake, typed);
+  if (label) return { ...label, notes: notesOnColumn("a label") };
   if (column) {
-    const prefix = BUILT_IN_FIELDS.includes(comparableName(column.name)) ? OWN_PREFIX : "";
-    return { name: prefix + column.name, value: cellOf(column), notes: [] };
+    const isTaken = BUILT_IN_FIELDS.includes(comparableName(column.name)) || isLabelField(lake, column.name);
+    return { name: (isTaken ? OWN_PREFIX : "") + column.name, value: cellOf(column), notes: [] };
   }
+  const labels = lake.labels.all.length > 0 ? `${listLabels(lake)} ` : "";
   throw new UsageError(
-    `There is no field "${typed}". The built-in fields are ${BUILT_IN_FIELDS.join(", ")}. ${listOwnColumns(columns)}`,
+    `There is no field "${typed}". The built-in fields are ${BUILT_IN_FIELDS.join(", ")}. ${labels}${listOwnColumns(columns)}`,
   );
 }
 

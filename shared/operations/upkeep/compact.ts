@@ -4,6 +4,7 @@ import { foldLake } from "../../storage/lake/fold.ts";
 import { foldHandles } from "../../storage/lake/handles.ts";
 import { eraseFromPostStore } from "../forget/erase-history.ts";
 import { eraseFromArchive } from "../forget/erase-raw.ts";
+import { eraseFromLabels } from "../labels/erase.ts";
 import { mergeSmallBlobs } from "./merge-raw.ts";
 
 export interface Compaction {
@@ -37,6 +38,7 @@ export async function compact(ports: Ports, { thorough = false } = {}): Promise<
     readBans(ports.keyValues).then(({ all }) => foldHandles(ports.blobs, all, "all")),
     undefined,
   );
+  await orElse(eraseFromLabels(ports, thorough), undefined);
   const merged = await orElse(mergeSmallBlobs(ports), 0);
   if (failures.length > 0) throw failures[0];
   await ports.keyValues.put("state", "compacted-at", startedAt);

@@ -7,18 +7,11 @@ import { digest } from "../../util/digest.ts";
 import { InputError, messageOf, UnavailableError } from "../../util/errors.ts";
 import { POST_COLUMNS } from "./columns.ts";
 import { type Connection, duckdb, type EngineOptions, parquetFiles, withDuckDB } from "./duckdb.ts";
-import {
-  describeFiles,
-  fetchFolder,
-  isLakeFile,
-  type LakeFile,
-  POSTS,
-  postsIn,
-  segmentsIn,
-  TOMBSTONES,
-} from "./files.ts";
+import { describeFiles, fetchFolder, type LakeFile, POSTS, postsIn, segmentsIn, TOMBSTONES } from "./files.ts";
 import { HANDLES } from "./handle-files.ts";
 import { createHandles, withHandles } from "./handles.ts";
+import { fetchLabelFiles, LABELS } from "./label-files.ts";
+import { createLabels, type Labels } from "./label-views.ts";
 import { copyToSlices, sortSlices, withinMemory } from "./long-rows.ts";
 import { findSuperseded, newestRows } from "./newest.ts";
 import { SEGMENTS } from "./segments.ts";
@@ -53,7 +46,7 @@ export interface Order {
   limit?: number;
 }
 
-/** The views `posts`, `topics`, `handles` and `revisions` (the posts with `revision`, `shard` and `topics`). */
+/** The views `posts`, `topics`, `labels`, `handles` and `revisions` (the posts with `revision`, `shard` and `topics`). */
 export interface Lake {
   rows<Shape = Row>(sql: string, parameters?: Parameters): Promise<Shape[]>;
   /** For results of any size. If the lake is read no further, the job will not be started again after this. */
@@ -68,10 +61,16 @@ export interface Lake {
   holdOnlyDuring<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Runs statements that a user wrote, and gives the last one's result, from memory. */
   script(sql: string): Promise<QueryResult>;
+  labels: Labels;
   /** For statements that read only what is held. */
   connection: Connection;
   /** A temporary folder that lasts as long as the job. */
   scratch: string;
+}
+
+export interface ReadOptions extends EngineOptions {
+  /** For a job that writes labels, which would otherwise be started again by its own writes. */
+  withoutLabels?: boolean;
 }
 
 interface Listing {
@@ -79,6 +78,7 @@ interface Listing {
   posts: LakeFile[];
   tombstones: LakeFile[];
   handles: LakeFile[];
+  labels: LakeFile[];
 }
 
 /** For errors in SQL that a user wrote: DuckDB's message is the best there is. */
@@ -92,26 +92,27 @@ const ATTEMPTS = 40;
 const LONGEST_PAUSE_MS = 5000;
 
 /** Segments come first: a fold deletes them last, so what is missing from them is already in the Parquet files. */
-async function listLake(blobs: Blobs): Promise<Listing> {
+async function listLake(blobs: Blobs, { withoutLabels }: ReadOptions): Promise<Listing> {
   const segments = await fetchFolder(blobs, SEGMENTS);
   const posts = segments && (await fetchFolder(blobs, POSTS));
   const tombstones = posts && (await fetchFolder(blobs, TOMBSTONES));
   const handles = tombstones && (await fetchFolder(blobs, HANDLES));
-  if (!segments || !posts || !tombstones || !handles) throw new LakeChanged();
-  return { segments, posts, tombstones, handles };
+  const labels = handles && (withoutLabels ? [] : await fetchLabelFiles(blobs, LABELS));
+  if (!segments || !posts || !tombstones || !handles || !labels) throw new LakeChanged();
+  return { segments, posts, tombstones, handles, labels };
 }
 
 async function stillThere(blobs: Blobs, folder: string, files: readonly BlobEntry[]): Promise<boolean> {
   if (files.length === 0) return true;
-  const now = new Map((await blobs.list(folder)).filter(isLakeFile).map(({ name, etag }) => [name, etag]));
+  const now = new Map((await blobs.list(folder)).map(({ name, etag }) => [name, etag]));
   return files.every(({ name, etag }) => now.get(name) === etag);
 }
 
 async function createViews(
   connection: Connection,
-  { segments, posts, tombstones, handles }: Listing,
+  { segments, posts, tombstones, handles, labels }: Listing,
   scratch: string,
-): Promise<void> {
+): Promise<Labels> {
   await connection.run("SET parquet_metadata_cache = true; CREATE SCHEMA lake");
   const files = await describeFiles(connection, posts, tombstones);
   let revisions = `FROM ${postsIn(files)}`;
@@ -130,16 +131,18 @@ async function createViews(
     name !== "key" && COLUMNS[name].type === "JSON" ? `${name}::JSON AS ${name}` : name,
   );
   await createHandles(connection, handles);
+  const unlabelled = handles.length > 0 ? withHandles("lake.stored") : "FROM lake.stored";
   // An export filters and pseudonymises by replacing `revisions`, so every other view must read that one.
   await connection.run(`
     CREATE VIEW lake.stored AS ${revisions};
-    CREATE VIEW revisions AS ${handles.length > 0 ? withHandles("lake.stored") : "FROM lake.stored"};
+    CREATE VIEW revisions AS ${unlabelled};
     CREATE VIEW posts AS SELECT ${columns.join(", ")} FROM revisions;
     CREATE VIEW topics AS
       SELECT post_id, topic, 1 + contains(topic, ' ')::INTEGER AS words, created_at, kind, country, sentiment, vulgar, key
       FROM (
         SELECT key, id AS post_id, unnest(topics) AS topic, created_at, kind, country, sentiment, swear_count > 0 AS vulgar
         FROM revisions)`);
+  return createLabels(connection, labels, unlabelled);
 }
 
 function bind(statement: DuckDBPreparedStatement, parameters: Parameters): DuckDBPreparedStatement {
@@ -158,7 +161,7 @@ const PAGE_BYTES = 4e6;
 const sizeOf = (cell: Value): number =>
   typeof cell === "string" ? cell.length : Array.isArray(cell) ? 32 * cell.length : 8;
 
-async function* pagesOf<Shape>(result: DuckDBResult, count: number): AsyncIterable<Shape[]> {
+export async function* pagesOf<Shape>(result: DuckDBResult, count: number): AsyncIterable<Shape[]> {
   const names = result.deduplicatedColumnNames();
   let left = count;
   for await (const chunk of result) {
@@ -196,9 +199,9 @@ async function runEach(connection: Connection, sql: string): Promise<DuckDBMater
 async function readOnce<Result>(
   blobs: Blobs,
   job: (lake: Lake) => Promise<Result>,
-  options: EngineOptions,
+  options: ReadOptions,
 ): Promise<Result> {
-  const listing = await listLake(blobs);
+  const listing = await listLake(blobs, options);
   let unconfirmed = true;
   let tables = 0;
   const heldNow: string[] = [];
@@ -208,13 +211,14 @@ async function readOnce<Result>(
     const same = await Promise.all([
       stillThere(blobs, POSTS, listing.posts),
       stillThere(blobs, TOMBSTONES, listing.tombstones),
+      stillThere(blobs, LABELS, listing.labels),
     ]);
     if (same.includes(false)) throw new LakeChanged();
     unconfirmed = false;
   }
 
   return withDuckDB(options, async (connection, scratch) => {
-    await createViews(connection, listing, scratch).catch(async (error: unknown) => {
+    const labels = await createViews(connection, listing, scratch).catch(async (error: unknown) => {
       await confirm();
       // A segment that has gone may be back already, under the same name, so the error is asked too.
       const gone = /No files found|No such file|cannot find the file/i.test(String(error));
@@ -288,6 +292,7 @@ async function readOnce<Result>(
       view: (sql) => keep("VIEW", sql),
       pages,
       script,
+      labels,
       connection,
       scratch,
     }).finally(confirm);
@@ -298,7 +303,7 @@ async function readOnce<Result>(
 export async function readLake<Result>(
   blobs: Blobs,
   job: (lake: Lake) => Promise<Result>,
-  options: EngineOptions = {},
+  options: ReadOptions = {},
 ): Promise<Result> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     try {
@@ -313,5 +318,7 @@ export async function readLake<Result>(
 
 /** Changes whenever the lake does, and costs only a listing. */
 export async function lakeStamp(blobs: Blobs): Promise<string> {
-  return digest(JSON.stringify([await blobs.list(SEGMENTS), await blobs.list(POSTS), await blobs.list(HANDLES)]));
+  const listings: BlobEntry[][] = [];
+  for (const folder of [SEGMENTS, POSTS, HANDLES, LABELS]) listings.push(await blobs.list(folder));
+  return digest(JSON.stringify(listings));
 }
