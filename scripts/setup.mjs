@@ -40,6 +40,8 @@ const sources = ["cli", "dashboard", "functions", "scripts", "shared"]
 install(".", "ci");
 // The libraries that Tattletale is measured against are large, and only measurements ask for them.
 if (process.argv.includes("--rivals")) install("scripts", "ci --ignore-scripts");
+// Without --ignore-scripts, the ONNX runtime downloads GPU libraries on Linux, and fails where it cannot.
+if (process.argv.includes("--transformers")) install("optional", "ci --ignore-scripts");
 if (process.argv.includes("--atproto")) {
   install("test/atproto", "ci --ignore-scripts");
   // Bluesky's servers then find the checkout's SQLite, which is built already.

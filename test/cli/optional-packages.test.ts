@@ -13,8 +13,10 @@ const { dependencies, devDependencies, peerDependencies, peerDependenciesMeta } 
 
 test("every peer is optional, and a checkout has it in the same version", () => {
   expect(Object.keys(peerDependencies)).toEqual(expect.arrayContaining(AZURE_SDKS));
+  const onRequest = JSON.parse(readFileSync(packageFile("optional/package.json"), "utf8")).dependencies;
+  const inCheckout = { ...devDependencies, ...onRequest };
   for (const [name, version] of Object.entries(peerDependencies)) {
-    expect([name, peerDependenciesMeta[name], devDependencies[name]]).toEqual([name, { optional: true }, version]);
+    expect([name, peerDependenciesMeta[name], inCheckout[name]]).toEqual([name, { optional: true }, version]);
   }
 });
 
