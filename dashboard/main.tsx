@@ -2,11 +2,15 @@ import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/parts.css";
 import "./styles/pages.css";
+import "./styles/health.css";
 import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Pulse } from "../shared/adapters/http/pulse.ts";
-import { type Fetched, useApi, useTicks } from "./api.ts";
-import { duration, moment } from "./format.ts";
+import { useApi, useTicks } from "./api.ts";
+import { EmptyCollection } from "./health/empty.tsx";
+import { Freshness } from "./health/freshness.tsx";
+import { CurrentHealth, useHealthCheck } from "./health/use-health.ts";
+import { Warnings } from "./health/warnings.tsx";
 import { CurrentMask, usePageMask } from "./masks.ts";
 import { ExplorePage } from "./pages/explore/explore.tsx";
 import { NetworkPage } from "./pages/network.tsx";
@@ -24,34 +28,6 @@ const PAGES = [
 
 // The Azure function is billed by the request, and its board is rolled up only every ten seconds.
 const PULSE_MILLISECONDS = hasLake ? 2000 : 5000;
-const LIVE_MILLISECONDS = 150_000;
-
-function Freshness({ pulse: { data, error } }: { pulse: Fetched<Pulse> }): VNode | null {
-  if (error) return <span class="about freshness lost">Not updating: retrying</span>;
-  if (!data?.newest) return null;
-  const age = (time: string): number => Date.parse(data.now) - Date.parse(time);
-  const live = age(data.newest) < LIVE_MILLISECONDS;
-  return (
-    <span class={`about freshness${live ? " live" : ""}`}>
-      {live ? "Live" : `Newest post ${moment(data.newest)} UTC`}
-      {!live && data.loadedAt && <span> · loaded {duration(age(data.loadedAt))} ago</span>}
-    </span>
-  );
-}
-
-const Welcome = (): VNode => (
-  <div class="welcome">
-    <h1 class="headline">Nothing to tell yet.</h1>
-    <p>
-      Load a file with <code>tattletale ingest FILE</code>, or follow a live source with{" "}
-      <code>tattletale stream bluesky</code>.
-    </p>
-    <p class="about">
-      Give it the same <code>--data</code> or <code>--azure</code> as this dashboard. The page fills by itself as posts
-      arrive.
-    </p>
-  </div>
-);
 
 const NeedsLake = ({ title }: { title: string }): VNode => (
   <div class="welcome">
@@ -69,6 +45,7 @@ function App(): VNode {
   const mask = usePageMask(revealed);
   const pulse = useApi<Pulse>("pulse", {}, useTicks(PULSE_MILLISECONDS));
   const { name, title, Page, offered } = PAGES.find(({ name }) => name === param("page")) ?? PAGES[0];
+  const isEmpty = pulse.data?.posts === 0 && name !== "pipeline";
   useEffect(() => {
     document.title = `${title} · Tattletale`;
   }, [title]);
@@ -102,6 +79,7 @@ function App(): VNode {
           </div>
         </header>
         <main>
+          <Warnings showsSources={!isEmpty && name !== "pipeline"} />
           {pulse.data?.invented && (
             <p class="notice">
               <b>Invented data.</b> This collection holds the sample, whose posts, accounts and figures are all made up.
@@ -111,8 +89,8 @@ function App(): VNode {
             <NeedsLake title={title} />
           ) : pulse.loading ? (
             <div class="state waiting" role="status" aria-label="Loading" />
-          ) : pulse.data?.posts === 0 && name !== "pipeline" ? (
-            <Welcome />
+          ) : isEmpty ? (
+            <EmptyCollection />
           ) : (
             <Page revision={pulse.error ? undefined : pulse.data?.revision} invented={pulse.data?.invented ?? false} />
           )}
@@ -122,4 +100,10 @@ function App(): VNode {
   );
 }
 
-render(<App />, document.body.appendChild(document.createElement("div")));
+const Root = (): VNode => (
+  <CurrentHealth.Provider value={useHealthCheck()}>
+    <App />
+  </CurrentHealth.Provider>
+);
+
+render(<Root />, document.body.appendChild(document.createElement("div")));

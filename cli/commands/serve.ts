@@ -2,6 +2,7 @@ import { once } from "node:events";
 import type { Command } from "commander";
 import { UsageError } from "../../shared/util/errors.ts";
 import { addCommand, type CollectionOptions, withCollection } from "../collection.ts";
+import { dashboardHost } from "../dashboard-host.ts";
 import { interruption } from "../interrupt.ts";
 import { portOption } from "../options/port.ts";
 import { print, printJson, say } from "../output/terminal.ts";
@@ -16,19 +17,21 @@ async function serve(options: Options): Promise<void> {
   if (!options.host.trim()) throw new UsageError("--host needs an address, such as 127.0.0.1.");
   const interrupted = interruption();
   const { startServer } = await import("../../shared/adapters/http/server.ts");
+  const host = dashboardHost(options);
   await withCollection(
     options,
     (collection) =>
-      collection.whileWorking(async (failed) => {
-        const { url, close } = await startServer(collection, options);
-        say(`The dashboard for ${collection.name} is at this address. Ctrl-C stops it.`);
-        if (options.json) printJson({ url });
-        else print(url);
-        const stop = AbortSignal.any([interrupted, failed]);
-        if (!stop.aborted) await once(stop, "abort");
-        await close();
-        failed.throwIfAborted();
-      }),
+      collection.whileWorking(
+        async () => {
+          const { url, close } = await startServer(collection, options, host);
+          say(`The dashboard for ${collection.name} is at this address. Ctrl-C stops it.`);
+          if (options.json) printJson({ url });
+          else print(url);
+          if (!interrupted.aborted) await once(interrupted, "abort");
+          await close();
+        },
+        { onOutage: host.onOutage },
+      ),
     // It can be left open on an empty folder, to watch the first posts arrive.
     { create: true, onlyReads: true },
   );

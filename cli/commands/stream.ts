@@ -1,4 +1,5 @@
 import { Argument, type Command, InvalidArgumentError } from "commander";
+import type { Host } from "../../shared/adapters/http/health-routes.ts";
 import {
   LIVE_SOURCES,
   SOURCE_OPTIONS,
@@ -11,6 +12,7 @@ import { UsageError } from "../../shared/util/errors.ts";
 import { plural } from "../../shared/util/numbers.ts";
 import { CHUNK_INTERVAL } from "../chunk-interval.ts";
 import { addCommand, type CollectionOptions, withCollection } from "../collection.ts";
+import { dashboardHost } from "../dashboard-host.ts";
 import { interruption } from "../interrupt.ts";
 import { portOption } from "../options/port.ts";
 import { addReadOptions, type GivenReadOptions, readOptionsOf } from "../options/read.ts";
@@ -55,9 +57,11 @@ async function run(
   source: LiveSource<unknown>,
   options: Options,
   collection: Collection,
+  host: Host | undefined,
   stop: AbortSignal,
 ): Promise<number> {
   const { followSource } = await import("../../shared/operations/stream/follow.ts");
+  const { SourceReporter } = await import("../../shared/operations/stream/reporter.ts");
   let nextReport = Date.now() + 5000;
   function progress(records: number): void {
     if (Date.now() < nextReport) return;
@@ -65,13 +69,18 @@ async function run(
     say(`${source.name}: ${plural(records, "record")} so far.`);
   }
   const server =
-    options.serve && (await (await import("../../shared/adapters/http/server.ts")).startServer(collection, options));
+    host && (await (await import("../../shared/adapters/http/server.ts")).startServer(collection, options, host));
   try {
     if (server) say(`The dashboard is at ${server.url}`);
     const interval = CHUNK_INTERVAL[options.azure ? "azure" : "local"];
+    const read = readOptionsOf(options);
+    const reporter = new SourceReporter(
+      { name: source.name, track: options.track ?? [], languages: read.lang },
+      collection.ports,
+    );
     return await followSource(
       source,
-      { read: readOptionsOf(options), interval, once: options.once, say, progress },
+      { read, interval, once: options.once, reporter, say, progress },
       collection.ports,
       stop,
     );
@@ -92,25 +101,29 @@ async function stream(name: string, options: Options): Promise<void> {
     silence: options.silence * 1000,
     env: process.env,
   });
+  const host = options.serve ? dashboardHost(options) : undefined;
   const records = await withCollection(
     options,
     async (collection) => {
       const { languages } = await useSettings(options.settings, collection.ports);
       const { lang } = readOptionsOf({ lang: options.lang ?? languages });
-      return collection.whileWorking(async (failed) => {
-        if (lang !== "all")
-          say(`Keeping posts in ${lang.join(", ")}. The rest are archived: replay --lang all brings them in.`);
-        const stop = AbortSignal.any([interrupted, failed]);
-        const archived = await run(source, { ...options, lang }, collection, stop);
-        const patience = interrupted.aborted ? AbortSignal.timeout(LAST_WORK) : stop;
-        if (!failed.aborted) {
-          await collection.quiet(patience).catch((error: unknown) => {
-            if (!patience.aborted) throw error;
-          });
-        }
-        failed.throwIfAborted();
-        return archived;
-      });
+      return collection.whileWorking(
+        async (failed) => {
+          if (lang !== "all")
+            say(`Keeping posts in ${lang.join(", ")}. The rest are archived: replay --lang all brings them in.`);
+          const stop = AbortSignal.any([interrupted, failed]);
+          const archived = await run(source, { ...options, lang }, collection, host, stop);
+          const patience = interrupted.aborted ? AbortSignal.timeout(LAST_WORK) : stop;
+          if (!failed.aborted) {
+            await collection.quiet(patience).catch((error: unknown) => {
+              if (!patience.aborted) throw error;
+            });
+          }
+          failed.throwIfAborted();
+          return archived;
+        },
+        { onOutage: options.once ? undefined : host?.onOutage },
+      );
     },
     { create: true },
   );

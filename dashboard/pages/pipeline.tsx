@@ -4,6 +4,10 @@ import type { StageName } from "../../shared/pipeline/topology.ts";
 import type { StageStatus, Status } from "../../shared/reports/status.ts";
 import { useApi, useTicks } from "../api.ts";
 import { counted, duration, exact, moment, period, short } from "../format.ts";
+import { Command } from "../health/command.tsx";
+import { FaultPanels } from "../health/faults.tsx";
+import { isInTrouble, Sources } from "../health/sources.tsx";
+import { useHealth } from "../health/use-health.ts";
 import { Panel } from "../parts/panel.tsx";
 import { Download, type Sheet, Table } from "../parts/table.tsx";
 
@@ -70,6 +74,17 @@ const total = ({ stages }: Status, figure: "waiting" | "dead" | "failed"): numbe
 
 function Headline({ status }: { status: Status }): VNode {
   const [waiting, dead] = [total(status, "waiting"), total(status, "dead")];
+  const { data, error } = useHealth();
+  if (!data || error) return <>Pipeline</>;
+  if (data.outages.length > 0) return <>Paused, with {counted(waiting, "message")} waiting.</>;
+  const down = data.sources.filter(isInTrouble).map(({ name }) => name);
+  if (down.length > 0) {
+    return (
+      <>
+        Nothing is coming from <em>{down.join(", ")}</em>.
+      </>
+    );
+  }
   if (dead > 0) {
     return (
       <>
@@ -77,17 +92,18 @@ function Headline({ status }: { status: Status }): VNode {
       </>
     );
   }
-  return <>{waiting > 0 ? `At work, with ${counted(waiting, "message")} waiting.` : "All caught up."}</>;
+  if (waiting > 0) return <>At work, with {counted(waiting, "message")} waiting.</>;
+  return <>{data.sources.some(({ connection }) => connection === "connecting") ? "Connecting." : "All caught up."}</>;
 }
 
 function Health({ status }: { status: Status }): VNode {
   const { withoutReceipt, rejected, newestPostAt, lastStoredAt } = status;
   const when = (time: string | null): string => (time ? `${moment(time)} UTC` : "None yet");
   const facts: [name: string, value: string, command?: string | false][] = [
-    ["Dead letters", exact(total(status, "dead")), total(status, "dead") > 0 && "dead-letters"],
+    ["Dead letters", exact(total(status, "dead"))],
     ["Failed tries in the last hour", exact(total(status, "failed"))],
     ["Batches sent and not yet stored", exact(withoutReceipt.count), withoutReceipt.count > 0 && "status"],
-    ["Rejected records", exact(rejected), rejected > 0 && "dead-letters"],
+    ["Rejected records", exact(rejected)],
     // The board knows it only to ten seconds.
     ["Newest post", when(newestPostAt?.replace(/:\d\d\.\d+Z$/, ":00Z") ?? null)],
     ["Last stored", when(lastStoredAt)],
@@ -97,7 +113,7 @@ function Health({ status }: { status: Status }): VNode {
       {facts.map(([name, value, command]) => (
         <div key={name}>
           <dt>
-            {name} {command && <code>tattletale {command}</code>}
+            {name} {command && <Command>{command}</Command>}
           </dt>
           <dd>{value}</dd>
         </div>
@@ -130,10 +146,23 @@ function missed({ gaps, withheld, limits }: Status): Sheet {
 
 export function PipelinePage(): VNode {
   const answer = useApi<Status>("status", {}, useTicks(REFRESH_MILLISECONDS));
+  const health = useHealth();
   return (
     <>
       <h1 class="headline">{answer.data && !answer.error ? <Headline status={answer.data} /> : "Pipeline"}</h1>
       <div class="grid halves">
+        {Boolean(health.data?.sources.length) && (
+          <Panel
+            title="Sources"
+            about="The streams that are running, and those that ended in the last day."
+            size="fit"
+            wide
+            answer={{ ...answer, data: health.data, error: health.error }}
+          >
+            {(data) => <Sources {...data} />}
+          </Panel>
+        )}
+        {answer.data && <FaultPanels dead={total(answer.data, "dead")} rejected={answer.data.rejected} />}
         <Panel
           title="Stages"
           about="Messages waiting on each stage's queue, handled a minute (over the last five), and dead-lettered. Past archive, a message is a file's chunk, a batch of posts or a tally."

@@ -7,8 +7,8 @@ interface Props<Data> {
   /** What is counted, and what its shares are shares of. */
   about?: ComponentChildren;
   tools?: ComponentChildren;
-  /** Sets the height that the panel keeps in every state. */
-  size: "list" | "chart" | "tall";
+  /** Sets the height that the panel keeps in every state. With `fit` it keeps none. */
+  size: "list" | "chart" | "tall" | "fit";
   wide?: boolean;
   answer: Fetched<Data>;
   /** Why there is nothing to show and what to do next, or false if there is something. */

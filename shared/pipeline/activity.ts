@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import type { Ports } from "../ports/index.ts";
 import type { KeyValueStore } from "../ports/key-values.ts";
-import { HOUR } from "../util/durations.ts";
+import { HOUR, MINUTE } from "../util/durations.ts";
+import { UnavailableError } from "../util/errors.ts";
 import { collect } from "../util/iterables.ts";
 import type { StageName } from "./topology.ts";
 
@@ -12,7 +13,16 @@ const ACTIVITY = "activity";
 const SAVE_EVERY = 5000;
 export const ACTIVITY_KEPT = HOUR;
 
-export type StageActivity = Partial<Record<StageName, { done: number; failed: number }>>;
+/** A stage that is still held up has tried again within this time. */
+const OUTAGE_LASTS = 3 * MINUTE;
+
+interface LastTry {
+  at: number;
+  /** The cause, if the stage had to leave its message waiting. */
+  outage?: string;
+}
+
+export type StageActivity = Partial<Record<StageName, { done: number; failed: number; last?: LastTry }>>;
 
 interface Meter {
   worker: string;
@@ -38,7 +48,13 @@ export async function saveActivity({ clock, keyValues }: Ports): Promise<void> {
   ]);
 }
 
-async function count(stage: StageName, outcome: "done" | "failed", messages: number, ports: Ports): Promise<void> {
+async function count(
+  stage: StageName,
+  outcome: "done" | "failed",
+  messages: number,
+  ports: Ports,
+  outage?: string,
+): Promise<void> {
   const now = ports.clock.now();
   const minute = minuteAt(now);
   const meter = meters.get(ports.keyValues) ?? {
@@ -56,6 +72,7 @@ async function count(stage: StageName, outcome: "done" | "failed", messages: num
   }
   meter.stages[stage] ??= { done: 0, failed: 0 };
   meter.stages[stage][outcome] += messages;
+  meter.stages[stage].last = { at: now, outage };
   meter.isSaved = false;
   if (stage === "store" && outcome === "done") meter.storedAt = now;
   if (now - meter.savedAt >= SAVE_EVERY) await saveActivity(ports);
@@ -70,7 +87,7 @@ export async function metered(
   try {
     await work();
   } catch (error) {
-    await count(stage, "failed", messages, ports);
+    await count(stage, "failed", messages, ports, error instanceof UnavailableError ? error.message : undefined);
     throw error;
   }
   await count(stage, "done", messages, ports);
@@ -83,6 +100,21 @@ export async function readActivity(
 ): Promise<{ minuteAt: number; stages: StageActivity }[]> {
   const found = await collect(keyValues.list<StageActivity>(ACTIVITY, { from: minuteAt(since) }));
   return found.map(({ key, value }) => ({ minuteAt: Date.parse(`${key.slice(0, 16)}Z`), stages: value }));
+}
+
+/** The stages whose latest try, by any worker, met an outage. */
+export async function outagesOfStages(
+  keyValues: KeyValueStore,
+  now: number,
+): Promise<{ stage: StageName; cause: string }[]> {
+  const latest = new Map<StageName, LastTry>();
+  for (const { stages } of await readActivity(keyValues, now - OUTAGE_LASTS)) {
+    for (const stage of Object.keys(stages) as StageName[]) {
+      const last = stages[stage]?.last;
+      if (last && last.at >= (latest.get(stage)?.at ?? 0)) latest.set(stage, last);
+    }
+  }
+  return [...latest].flatMap(([stage, { outage }]) => (outage ? { stage, cause: outage } : []));
 }
 
 export const lastStoredAt = async (keyValues: KeyValueStore): Promise<number | undefined> =>

@@ -27,6 +27,16 @@ export interface Ports {
   moodTopic?: MoodTopic;
 }
 
+/** Is told why the pipeline has paused, and for how many milliseconds. */
+export type OutageWatcher = (cause: string, pause: number) => void;
+
+export interface WorkOptions {
+  /** Much work is coming. */
+  bulk?: boolean;
+  /** Given, a failure of the pipeline does not end the job. What failed is tried again after a pause. */
+  onOutage?: OutageWatcher;
+}
+
 /** One collection of posts, in either home, as a command sees it. */
 export interface Collection {
   ports: Ports;
@@ -36,9 +46,9 @@ export interface Collection {
   isReadOnly?: boolean;
   /**
    * Runs `job` while the pipeline works. Locally this process works the queues and does upkeep meanwhile,
-   * and `signal` aborts if that fails; on Azure the functions do it. `bulk` says that much work is coming.
+   * and `signal` aborts if that fails; on Azure the functions do it.
    */
-  whileWorking<Result>(job: (signal: AbortSignal) => Promise<Result>, expect?: { bulk: boolean }): Promise<Result>;
+  whileWorking<Result>(job: (signal: AbortSignal) => Promise<Result>, options?: WorkOptions): Promise<Result>;
   /**
    * Inside `whileWorking`: resolves when what is queued has been worked off and the board is rolled up.
    * It ends even while another producer keeps the queues busy.

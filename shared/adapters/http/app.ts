@@ -10,13 +10,14 @@ import { resolveRange, wholeMinutes } from "../../reports/overview/range.ts";
 import { written } from "../../reports/overview/spans.ts";
 import { status } from "../../reports/status.ts";
 import { messageOf, UnavailableError, UsageError, UserError } from "../../util/errors.ts";
+import { AZURE_FUNCTION, type Host, healthRoutes } from "./health-routes.ts";
 import { lakeRoutes } from "./lake-routes.ts";
 import { masksFor } from "./masks.ts";
 import { loadPage } from "./page.ts";
 import { pulseReader } from "./pulse.ts";
 
 /** The dashboard and its JSON API. Whoever mounts it decides who may ask. Without `lake`, DuckDB is never loaded. */
-export function createApp(ports: Ports, { lake }: { lake: boolean }): Hono {
+export function createApp(ports: Ports, { lake, host = AZURE_FUNCTION }: { lake: boolean; host?: Host }): Hono {
   const app = new Hono();
   const readPulse = pulseReader(ports);
 
@@ -51,6 +52,7 @@ export function createApp(ports: Ports, { lake }: { lake: boolean }): Hono {
     report.lists = await withHandles(report.lists);
     return context.json({ ...report, masks: await masksFor(ports.blobs, [report.lists, report.trending?.hashtags]) });
   });
+  app.route("/api", healthRoutes(ports, host));
   if (lake) app.route("/api", lakeRoutes(ports));
 
   app.notFound((context) => {

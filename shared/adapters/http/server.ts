@@ -10,6 +10,8 @@ import type { Collection } from "../../ports/index.ts";
 import { digest } from "../../util/digest.ts";
 import { codeOf, InputError, messageOf } from "../../util/errors.ts";
 import { createApp } from "./app.ts";
+import type { Host } from "./health-routes.ts";
+import { refuse } from "./refusal.ts";
 
 export interface RunningServer {
   /** The dashboard's address, with the token if it needs one. */
@@ -32,7 +34,7 @@ export function tokenFor(host: string, own: string | undefined): string | undefi
 const requireLoopbackHost: MiddlewareHandler = async (context, next) => {
   if (isLoopback(context.req.header("host")?.replace(/:\d+$/, "") ?? "")) return next();
   const error = "This server answers only to localhost. To reach it by another name, set TATTLETALE_TOKEN.";
-  return context.json({ error }, 403);
+  return refuse(context, 403, error);
 };
 
 function requireToken(token: string): MiddlewareHandler {
@@ -50,8 +52,9 @@ function requireToken(token: string): MiddlewareHandler {
     }
     const bearer = context.req.header("authorization")?.replace(/^Bearer /i, "");
     if (inAddress || isToken(bearer) || isToken(getCookie(context, cookie))) return next();
-    const error = "This server needs its token. Open the address that it printed when it started.";
-    return context.json({ error }, 401, { "WWW-Authenticate": "Bearer" });
+    const fault = searchParams.has("token") ? "That is not this server's token." : "This server needs its token.";
+    const remedy = "Open the address that it printed when it last started, which holds the token.";
+    return refuse(context, 401, `${fault} ${remedy}`);
   };
 }
 
@@ -69,9 +72,10 @@ function cannotListen(cause: unknown, host: string, port: number): InputError {
 export async function startServer(
   { ports }: Collection,
   { port, host = "127.0.0.1" }: { port: number; host?: string },
+  servedBy: Host,
 ): Promise<RunningServer> {
   const token = tokenFor(host, process.env.TATTLETALE_TOKEN);
-  const app = createApp(ports, { lake: true });
+  const app = createApp(ports, { lake: true, host: servedBy });
   const guarded = new Hono()
     .use(token ? requireToken(token) : requireLoopbackHost)
     .all("*", (context) => app.fetch(context.req.raw));

@@ -16,7 +16,7 @@ export function collectionOf(ports: LocalPorts, unlock: () => void): Collection 
   return {
     ports,
     name: ports.database.folder,
-    whileWorking: async (job, expect) => (await runner()).runPipeline(ports, job, expect?.bulk ?? false),
+    whileWorking: async (job, options) => (await runner()).runPipeline(ports, job, options),
     quiet: async (signal) => (await runner()).untilQuiet(ports, signal),
     async close() {
       ports.close();

@@ -4,7 +4,10 @@ import { TIMERS } from "../../operations/timers.ts";
 import { resumeUnfinished } from "../../operations/upkeep/upkeep.ts";
 import { waitingIn } from "../../pipeline/backlog.ts";
 import { systemClock } from "../../ports/clock.ts";
+import type { OutageWatcher, WorkOptions } from "../../ports/index.ts";
 import { rollUp } from "../../storage/roll-up.ts";
+import { backOff } from "../../util/back-off.ts";
+import { messageOf } from "../../util/errors.ts";
 import { sweepTemporaryFiles } from "./blobs.ts";
 import type { LocalPorts } from "./ports.ts";
 import { isolateSuspects, renewLocks, workInThread } from "./supervisor.ts";
@@ -26,6 +29,23 @@ async function repeat(milliseconds: number, stop: AbortSignal, task: () => Promi
   }
 }
 
+const LONGEST_OUTAGE_PAUSE = 15_000;
+
+/** Starts `loop` again whenever it fails, until it ends by itself or `stop` aborts. */
+async function outlastFailures(loop: () => Promise<void>, onOutage: OutageWatcher, stop: AbortSignal): Promise<void> {
+  for (let failures = 1; !stop.aborted; failures++) {
+    const began = performance.now();
+    try {
+      return await loop();
+    } catch (error) {
+      if (performance.now() - began > 4 * LONGEST_OUTAGE_PAUSE) failures = 1;
+      const pause = backOff(1000, failures, LONGEST_OUTAGE_PAUSE);
+      onOutage(messageOf(error), pause);
+      await systemClock.sleep(pause, stop);
+    }
+  }
+}
+
 /**
  * Stands in for the Functions host while `job` runs. Light work is done on this thread, which starts at once;
  * for bulk, a thread for each core takes over.
@@ -33,19 +53,21 @@ async function repeat(milliseconds: number, stop: AbortSignal, task: () => Promi
 export async function runPipeline<Result>(
   ports: LocalPorts,
   job: (signal: AbortSignal) => Promise<Result>,
-  bulk: boolean,
+  { bulk = false, onOutage }: WorkOptions = {},
 ): Promise<Result> {
   const { database, queues } = ports;
   const stop = new AbortController();
   const failure = new AbortController();
   const handOver = new AbortController();
   const running: Promise<void>[] = [];
-  const start = (loop: Promise<void>): void => void running.push(loop.catch((error: unknown) => failure.abort(error)));
+  const guarded = (loop: () => Promise<void>, until: AbortSignal): Promise<void> =>
+    onOutage ? outlastFailures(loop, onOutage, until) : loop().catch((error: unknown) => failure.abort(error));
+  const start = (loop: () => Promise<void>): void => void running.push(guarded(loop, stop.signal));
   const startThreads = (): void => {
     handOver.abort();
     tuneV8();
     for (let count = 0; count < Math.min(availableParallelism(), MOST_THREADS); count++)
-      start(workInThread(ports, stop.signal));
+      start(() => workInThread(ports, stop.signal));
   };
   const supervise = async (): Promise<void> => {
     queues.takeBackFromDeadProcesses();
@@ -57,24 +79,26 @@ export async function runPipeline<Result>(
   queues.takeBack({ pid: process.pid });
   queues.takeBackFromDeadProcesses();
   sweepTemporaryFiles(database.folder);
-  await resumeUnfinished(ports);
+  if (onOutage) start(() => resumeUnfinished(ports));
+  else await resumeUnfinished(ports);
   const upkeep = await TIMERS.upkeep.load();
 
   if (bulk) startThreads();
-  else start(work(ports, AbortSignal.any([stop.signal, handOver.signal])));
-  start(isolateSuspects(ports, stop.signal));
-  start(repeat(200, stop.signal, supervise));
-  start(repeat(400, stop.signal, () => rollUp(ports)));
+  else start(() => work(ports, AbortSignal.any([stop.signal, handOver.signal])));
+  start(() => isolateSuspects(ports, stop.signal));
+  start(() => repeat(200, stop.signal, supervise));
+  start(() => repeat(400, stop.signal, () => rollUp(ports)));
   // A bulk job leaves upkeep to its end, when the threads have given back their memory.
-  if (!bulk) start(repeat(TIMERS.upkeep.everySeconds * 1000, stop.signal, () => upkeep(ports)));
+  if (!bulk) start(() => repeat(TIMERS.upkeep.everySeconds * 1000, stop.signal, () => upkeep(ports)));
 
   // A handler may still be finishing long after `stop`.
   const workEnded = new AbortController();
   // In bulk no handler blocks this thread, so a timer will do, and saves starting another.
-  const renewal = bulk
-    ? repeat(RENEW_EVERY_MILLISECONDS, workEnded.signal, async () => queues.renewLocksOf({ pid: process.pid }))
-    : renewLocks(database.folder, process.pid, workEnded.signal);
-  const renewing = renewal.catch((error: unknown) => failure.abort(error));
+  const renewal = (): Promise<void> =>
+    bulk
+      ? repeat(RENEW_EVERY_MILLISECONDS, workEnded.signal, async () => queues.renewLocksOf({ pid: process.pid }))
+      : renewLocks(database.folder, process.pid, workEnded.signal);
+  const renewing = guarded(renewal, workEnded.signal);
 
   let result: Result;
   try {

@@ -97,7 +97,7 @@ export function bluesky(options: SourceOptions): LiveSource<Position> {
     const url = new URL(base);
     if (cursor !== undefined) url.searchParams.set("cursor", String(cursor));
     await withWebSocket(url, { token: undefined, silence, signal, ping: mayBeQuiet }, async ({ frames }) => {
-      session.say("connected.");
+      session.connected();
       const start = await startOf(session, saved, cursor);
       const progress = new Progress(start);
       let isChecked = start.isEstimate === true;

@@ -110,7 +110,7 @@ export function mastodon({ url: given, track, silence, once, env }: SourceOption
     const url = new URL(`/api/v1/streaming?${new URLSearchParams(streams[0])}`, label(object(urls).streaming) ?? home);
     await withWebSocket(url, { ...request, ping: true }, async ({ frames, send }) => {
       for (const other of streams.slice(1)) send({ type: "subscribe", ...other });
-      session.say("connected.");
+      session.connected();
       // The socket holds new frames meanwhile, so nothing falls between the two.
       if (session.heardAt !== undefined) await bridgeGap(session, session.heardAt, request);
       session.heard();

@@ -105,7 +105,8 @@ export function mysql({ url: given, table: named, key, map, once, silence, env }
 
   async function poll(table: Table, session: Session<Position>, signal: AbortSignal): Promise<void> {
     checkColumns(table, name, map);
-    session.say(`connected; reading in the order of ${table.key}.`);
+    session.connected(`reading in the order of ${table.key}`);
+    session.heard();
     const keyless = await table.countKeyless();
     if (keyless > 0)
       session.say(`rows with no ${table.key} (${keyless}) cannot be read. Name another column with --key.`);

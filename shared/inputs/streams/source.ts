@@ -30,6 +30,8 @@ export interface Session<Position> {
   holds(key: string): Promise<boolean>;
   /** The time of a platform's newest stored post, passing over those dated in the future. It reads the whole lake. */
   newestPostAt(source: Source): Promise<number | undefined>;
+  /** Says that a connection is open, and perhaps what it will do. */
+  connected(detail?: string): void;
   heard(): void;
   gap(from: number, to: number, cause: string): Promise<void>;
   withheld(count: number): Promise<void>;
@@ -51,4 +53,6 @@ export interface LiveSource<Position> {
   backOff?(error: unknown, failures: number, now: number): number;
 }
 
-export const silent = (milliseconds: number): Error => new Error(`nothing came for ${milliseconds / 1000} s`);
+export class Silence extends Error {}
+
+export const silent = (milliseconds: number): Error => new Silence(`nothing came for ${milliseconds / 1000} s`);

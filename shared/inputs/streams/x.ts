@@ -58,7 +58,7 @@ async function stream(url: URL, request: Request, session: Session<never>): Prom
   for await (const part of bodyOf(url, request)) {
     if (!isOpen) {
       isOpen = true;
-      session.say("connected.");
+      session.connected();
       if (session.heardAt !== undefined)
         await session.gap(session.heardAt, session.clock.now(), "not connected, and X cannot resume a stream");
     }

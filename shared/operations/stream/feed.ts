@@ -12,6 +12,7 @@ import { literal } from "../../storage/lake/sql.ts";
 import { backOff } from "../../util/back-off.ts";
 import { digest } from "../../util/digest.ts";
 import { InputError, UnavailableError } from "../../util/errors.ts";
+import type { SourceReporter } from "./reporter.ts";
 
 interface Cursor<Position> {
   version: 1;
@@ -25,6 +26,8 @@ export interface FeedOptions {
   interval: number;
   /** Given, each chunk is one of its runs, so that the caller can account for every record. */
   tracker?: RunTracker;
+  /** Given, it is told how the connection is doing, for the dashboard. */
+  reporter?: SourceReporter;
   say(message: string): void;
   /** Called with the number of records archived so far. */
   progress?(records: number): void;
@@ -45,6 +48,8 @@ export class Feed<Position> implements Session<Position> {
   private size = 0;
   private isChanged = false;
   private isClosed = false;
+  /** A server that fell silent may go on accepting connections, so only a sign of life shows that it is back. */
+  private hasFallenSilent = false;
   private nap = new AbortController();
   private waitingForRoom: (() => void)[] = [];
 
@@ -90,7 +95,20 @@ export class Feed<Position> implements Session<Position> {
     return newest?.time ?? undefined;
   }
 
+  connected(detail?: string): void {
+    if (!this.hasFallenSilent) this.options.reporter?.set("connected");
+    this.say(detail ? `connected; ${detail}.` : "connected.");
+  }
+
+  disconnected(reason: string, wait: number, isSilence: boolean): void {
+    this.hasFallenSilent = isSilence;
+    this.options.reporter?.set("retrying", this.withoutSecret(reason), this.clock.now() + wait);
+    this.say(`${reason}; connecting again in ${wait / 1000} s.`);
+  }
+
   heard(): void {
+    if (this.hasFallenSilent) this.options.reporter?.set("connected");
+    this.hasFallenSilent = false;
     this.heardAt = this.clock.now();
     this.isChanged = true;
   }
@@ -105,8 +123,12 @@ export class Feed<Position> implements Session<Position> {
   }
 
   say(message: string): void {
-    const { name, secret } = this.source;
-    this.options.say(`${name}: ${secret ? message.replaceAll(secret, "[hidden]") : message}`);
+    this.options.say(`${this.source.name}: ${this.withoutSecret(message)}`);
+  }
+
+  withoutSecret(message: string): string {
+    const { secret } = this.source;
+    return secret ? message.replaceAll(secret, "[hidden]") : message;
   }
 
   /** Archives until `close`, and then what is left. Once `stop` aborts, it no longer waits for the pipeline or an outage. */
@@ -159,12 +181,14 @@ export class Feed<Position> implements Session<Position> {
     await this.despiteOutages(() => ports.keyValues.put("cursors", digest(source.identity), cursor), stop);
   }
 
-  private async despiteOutages(write: () => Promise<unknown>, stop: AbortSignal): Promise<unknown> {
+  private async despiteOutages(write: () => Promise<unknown>, stop: AbortSignal): Promise<void> {
     for (let failures = 1; ; failures++) {
       try {
-        return await write();
+        await write();
+        return this.options.reporter?.hold();
       } catch (error) {
         if (!(error instanceof UnavailableError) || stop.aborted) throw error;
+        this.options.reporter?.hold(error.message);
         this.say(`holding back. ${error.message}`);
         await this.clock.sleep(backOff(1000, failures, 60_000), stop);
       }

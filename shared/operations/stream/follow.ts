@@ -1,5 +1,5 @@
 import { Refusal } from "../../inputs/streams/http.ts";
-import type { LiveSource } from "../../inputs/streams/source.ts";
+import { type LiveSource, Silence } from "../../inputs/streams/source.ts";
 import type { Ports } from "../../ports/index.ts";
 import { backOff } from "../../util/back-off.ts";
 import { InputError, messageOf, UnavailableError } from "../../util/errors.ts";
@@ -39,7 +39,7 @@ async function stayConnected<Position>(
         throw new UnavailableError(`${source.name} could not be read: ${reasonOf(error)}.`, { cause: error });
       }
       const wait = (source.backOff ?? usualBackOff)(error, failures, clock.now());
-      feed.say(`${reasonOf(error)}; connecting again in ${wait / 1000} s.`);
+      feed.disconnected(reasonOf(error), wait, error instanceof Silence);
       await clock.sleep(wait, signal);
     }
   }
@@ -56,11 +56,17 @@ export async function followSource<Position>(
   await feed.resume();
   const ended = new AbortController();
   const reading = AbortSignal.any([stop, ended.signal]);
+  const reported = new AbortController();
+  const reporting = options.reporter?.run(() => ({ heardAt: feed.heardAt, records: feed.archived }), reported.signal);
   const outcomes = await Promise.allSettled([
     feed.run(stop).finally(() => ended.abort()),
     stayConnected(source, feed, options.once === true, reading).finally(() => feed.close()),
     source.alongside?.(feed, reading),
   ]);
-  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  const failure = outcomes.find((outcome) => outcome.status === "rejected");
+  options.reporter?.set(failure ? "failed" : "stopped", failure && feed.withoutSecret(messageOf(failure.reason)));
+  reported.abort();
+  await reporting;
+  if (failure) throw failure.reason;
   return feed.archived;
 }

@@ -8,6 +8,7 @@ import { updateValue } from "../../ports/key-values.ts";
 import { ifLeaseIsFree } from "../../storage/archive/lease.ts";
 import { MANIFESTS, type Manifest } from "../../storage/archive/manifests.ts";
 import { readBans } from "../../storage/bookkeeping/bans.ts";
+import { pruneSources } from "../../storage/bookkeeping/live-sources.ts";
 import { RECEIPTS, receiptsByRun } from "../../storage/bookkeeping/receipts.ts";
 import { HANDLES, isSmall } from "../../storage/lake/handle-files.ts";
 import { SEGMENTS } from "../../storage/lake/segments.ts";
@@ -77,6 +78,7 @@ export async function upkeep(ports: Ports): Promise<void> {
   await ifLeaseIsFree(ports, async () => {
     await resumeReplay(ports);
     await pruneActivity(ports);
+    await pruneSources(ports.keyValues, ports.clock.now());
     await sweepFeeds(ports);
     const depths = await ports.bus.depths();
     // With no blob waiting to be read, none can be delivered again after its receipts have gone.

@@ -104,7 +104,7 @@ test("a lock is renewed while its handler blocks the thread", async () => {
     ports.board.write = write;
   };
   await ports.bus.send("publish", [{}]);
-  await runPipeline(ports, () => expect.poll(() => renewed, { timeout: 60_000 }).toHaveLength(1), false);
+  await runPipeline(ports, () => expect.poll(() => renewed, { timeout: 60_000 }).toHaveLength(1));
   ports.close();
   expect(renewed).toEqual([true]);
 });
@@ -121,7 +121,7 @@ test("the locks of bulk threads are renewed too", async () => {
     await expect.poll(lockedUntil, { timeout: 30_000 }).toBeGreaterThan(now);
     ports.queues.remove(id);
   };
-  await runPipeline(ports, hold, true).finally(() => ports.close());
+  await runPipeline(ports, hold, { bulk: true }).finally(() => ports.close());
 });
 
 test("forget reaches the posts in a Join's signal that is a dead letter", async () => {

@@ -1,0 +1,39 @@
+import { outagesOfStages } from "../../pipeline/activity.ts";
+import { deadIn, waitingIn } from "../../pipeline/backlog.ts";
+import { STAGES } from "../../pipeline/topology.ts";
+import type { Ports } from "../../ports/index.ts";
+import { readSources, type SourceState } from "../../storage/bookkeeping/live-sources.ts";
+import { loadSettings } from "../../storage/settings.ts";
+import { messageOf } from "../../util/errors.ts";
+
+/** Whatever may make the figures short or stale right now. */
+export interface Health {
+  sources: SourceState[];
+  /** The causes for which the pipeline cannot go on. */
+  outages: string[];
+  /** Messages on the queues. */
+  waiting: number;
+  deadLetters: number;
+  now: number;
+}
+
+/** `known` are outages that the caller has seen itself. A full disk, for one, leaves no trace in the collection. */
+export async function health(ports: Ports, known: readonly string[] = []): Promise<Health> {
+  const now = ports.clock.now();
+  const [sources, depths, ofStages, ofSettings] = await Promise.all([
+    readSources(ports.keyValues, now),
+    ports.bus.depths(),
+    outagesOfStages(ports.keyValues, now),
+    loadSettings(ports.blobs).then(() => [], messageOf),
+  ]);
+  const holdingWork = ofStages.flatMap(({ stage, cause }) =>
+    depths.some(({ queue, waiting }) => queue === STAGES[stage].queue && waiting > 0) ? cause : [],
+  );
+  return {
+    sources,
+    outages: [...new Set([ofSettings, holdingWork, known].flat())],
+    waiting: waitingIn(depths),
+    deadLetters: deadIn(depths),
+    now,
+  };
+}
