@@ -8,6 +8,7 @@ export const LATE_LIBRARIES = [
   "@azure/service-bus",
   "@duckdb/node-api",
   "graphology",
+  "graphology-communities-louvain",
   "graphology-metrics/centrality/pagerank",
   "html-to-text",
   "jstat",
