@@ -84,9 +84,10 @@ async function collectPosts(service: Service, options: Options): Promise<void> {
     say(
       `A search stops at the newest ${grouped(limit)} posts unless you give --limit: Bluesky asks that search not be used to collect in bulk.`,
     );
-  const [{ collect }, { printSummary }] = await Promise.all([
+  const [{ collect }, { printSummary }, { describeLeftOut, leftOutFields }] = await Promise.all([
     import("../../shared/operations/collect.ts"),
     import("../output/summary.ts"),
+    import("../output/left-out.ts"),
   ]);
   const interrupted = interruption();
   await withCollection(
@@ -98,10 +99,13 @@ async function collectPosts(service: Service, options: Options): Promise<void> {
         collect(history, { ...settings, progress: progressReporter(history.name) }, ports, signal),
       );
       const { posts, isAtLimit, notGiven } = collected;
-      if (options.json) printJson({ posts, at_limit: isAtLimit, not_given: notGiven, ...summary.counts });
-      else {
+      const { counts, leftOut } = summary;
+      if (options.json) {
+        printJson({ posts, at_limit: isAtLimit, not_given: notGiven, ...counts, ...leftOutFields(leftOut) });
+        if (leftOut.size > 0) say(describeLeftOut(leftOut));
+      } else {
         print(`${history.name} gave ${plural(posts, "post")}.`);
-        if (summary.counts.records > 0) await printSummary(summary, ports.keyValues, false);
+        if (counts.records > 0) await printSummary(summary, ports.keyValues, false);
       }
       for (const sentence of notGiven) say(`Not given: ${sentence}`);
       if (isAtLimit) say(`Stopped at the limit of ${grouped(limit)}. A higher --limit goes on to any that are left.`);

@@ -2,10 +2,10 @@ import type { RunSummary } from "../../shared/pipeline/tracker.ts";
 import type { KeyValueStore } from "../../shared/ports/key-values.ts";
 import { type Rejected, rejectedRecords } from "../../shared/storage/bookkeeping/rejects.ts";
 import { grouped, plural } from "../../shared/util/numbers.ts";
+import { describeLeftOut, leftOutFields } from "./left-out.ts";
 import { print, printJson, say } from "./terminal.ts";
 
 const SHOWN_REJECTS = 5;
-const SHOWN_LANGUAGES = 5;
 
 export const placeOf = ({ file, line, post }: Rejected): string =>
   post ? `post ${post} in ${file}` : `${file}, line ${line}`;
@@ -22,16 +22,6 @@ export async function firstRejects(
   return rejects;
 }
 
-function describeLeftOut(leftOut: RunSummary["leftOut"]): string {
-  const languages = [...leftOut].sort((a, b) => b[1] - a[1]);
-  const shown = languages
-    .slice(0, SHOWN_LANGUAGES)
-    .map(([lang, posts]) => `${lang || "no language"} ${grouped(posts)}`);
-  const others = languages.length - shown.length;
-  const total = languages.reduce((sum, [, posts]) => sum + posts, 0);
-  return `The language filter left out ${plural(total, "post")} (${shown.join(", ")}${others > 0 ? ` and ${plural(others, "more language")}` : ""}). They are in the archive: "tattletale replay --lang all" brings them in.`;
-}
-
 /** Accounts for every record of an ingest or a replay. */
 export async function printSummary(
   summary: RunSummary,
@@ -39,7 +29,7 @@ export async function printSummary(
   json: boolean | undefined,
 ): Promise<void> {
   const { counts, leftOut } = summary;
-  if (json) printJson(counts);
+  if (json) printJson({ ...counts, ...leftOutFields(leftOut) });
   else {
     const width = grouped(counts.records).length + 2;
     const line = (count: number, meaning: string): string => `${grouped(count).padStart(width)}  ${meaning}`;

@@ -2,6 +2,7 @@
 import { measuresSql } from "../model/board/measures.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { AUTHOR_NAME } from "./fields.ts";
+import { noteLanguageMix } from "./language-mix.ts";
 import { figure, type Note } from "./notes.ts";
 import type { Selection } from "./selection.ts";
 import { baseOf, COUNTED, type Counts, percent, type ShareName, shareOf } from "./shares.ts";
@@ -30,7 +31,12 @@ const hashOrNull = (value: string): string => `nullif(hash(${value}), hash(NULL)
 
 /** The columns that `noteDominance` reads, as SQL on the `revisions` view. */
 export const dominanceColumns = (origins: readonly Origin[]): string =>
-  ["sentiment", "swear_count", ...origins.map((origin) => `${hashOrNull(ORIGINS[origin])} AS ${origin}_hash`)].join();
+  [
+    "lang",
+    "sentiment",
+    "swear_count",
+    ...origins.map((origin) => `${hashOrNull(ORIGINS[origin])} AS ${origin}_hash`),
+  ].join();
 
 /** Repeated texts matter where reposts are counted. */
 export const originsFor = (kinds: readonly string[] | undefined): Origin[] =>
@@ -148,7 +154,7 @@ function noteOf(finding: Finding, { names, shares }: Watched, spelt: Map<string,
 
 /**
  * `table` holds the selected posts of an answer's rows: the `dominanceColumns`, and `place`, the row's index.
- * `rows` has the index of each row that is dominated.
+ * `rows` has the index of each row that is dominated. The notes also say if the rows differ in their mix of languages.
  */
 export async function noteDominance(
   lake: Lake,
@@ -180,7 +186,7 @@ export async function noteDominance(
     const text = `A few texts or accounts also dominate these, with the posts left without them: ${named.join(", ")}${more}.`;
     notes.push({ kind: "caution", text, values: { rows: others.length } });
   }
-  return { notes, rows: new Set(byRow.keys()) };
+  return { notes: [...(await noteLanguageMix(lake, table, watched.shares)), ...notes], rows: new Set(byRow.keys()) };
 }
 
 /** SQL for a table of the `$keys` parameter, with each key's index as `place`. */

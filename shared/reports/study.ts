@@ -8,7 +8,9 @@ import { readLimits } from "../storage/bookkeeping/limits.ts";
 import { readLake } from "../storage/lake/reader.ts";
 import { loadSettings } from "../storage/settings.ts";
 import { InputError } from "../util/errors.ts";
+import { sum } from "../util/numbers.ts";
 import { packageFile } from "../util/package-files.ts";
+import { notesOnAnalysers, readAnalysed } from "./analyser-versions.ts";
 import { findField } from "./fields.ts";
 import { type Filter, parseFilter } from "./filter.ts";
 import { findOwnColumn } from "./own-columns.ts";
@@ -38,6 +40,8 @@ export interface Study {
   analysers: AnalyserUse[];
   /** Selected posts that were stored before analysers were recorded. */
   analysedByUnknown: number;
+  /** Sentences on posts that were not all analysed alike. */
+  analyserCautions: string[];
   findings: Finding[];
 }
 
@@ -72,7 +76,7 @@ export async function makeStudy(
     if (request.column !== undefined) await findOwnColumn(lake, request.column);
     const totals = await totalsOf(lake, selection);
     if (totals.posts === 0) throw new InputError("No post is selected, so there is nothing to report.");
-    const byAnalysers = await postsBy(lake, selection, "analysed_by");
+    const analysed = await readAnalysed(lake, selection);
     return {
       version: JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version,
       writtenAt: new Date(clock.now()).toISOString(),
@@ -84,8 +88,9 @@ export async function makeStudy(
       ...(await missedBetween(filter.since ?? totals.first ?? "", filter.until ?? totals.last ?? "", ports)),
       hasErasures: (await readBans(keyValues)).requested.size > 0,
       settings: await loadSettings(blobs),
-      analysers: analysersUsed(byAnalysers),
-      analysedByUnknown: byAnalysers.find(([used]) => used === null)?.[1] ?? 0,
+      analysers: analysersUsed(analysed),
+      analysedByUnknown: sum(analysed.map(({ analysed_by, posts }) => (analysed_by === null ? posts : 0))),
+      analyserCautions: notesOnAnalysers(analysed).map(({ text }) => text),
       findings: await gatherFindings(lake, { ...request, by }, totals, (await readGaps(keyValues)).gaps, onQuestion),
     };
   });

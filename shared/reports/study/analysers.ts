@@ -1,5 +1,8 @@
 import type { Accuracy } from "../../analysers/analyser.ts";
+import type { Entry } from "../../analysers/coverage.ts";
 import { ANALYSERS } from "../../analysers/registry.ts";
+import { labelOf } from "../../analysers/run.ts";
+import { type Analysed, analysersOf } from "../analyser-versions.ts";
 
 export interface AnalyserUse {
   name: string;
@@ -7,9 +10,14 @@ export interface AnalyserUse {
   /** Left out for an analyser that this version of Tattletale does not have. */
   task?: string;
   posts: number;
-  /** Empty unless this very version was measured. */
+  languages: string[];
+  /** For the languages of those posts. Empty unless this very version was measured. */
   accuracy: readonly Accuracy[];
+  /** The languages whose mood or swearing it judged, and for which it has no figure. */
+  unmeasured: string[];
 }
+
+type Measured = Entry & { version: string; accuracy?: readonly Accuracy[] };
 
 /** Detection runs before the analysers, to filter posts, so it has no entry among them. */
 export const LANGUAGE_ACCURACY: Accuracy = {
@@ -20,13 +28,29 @@ export const LANGUAGE_ACCURACY: Accuracy = {
 };
 
 /** The analysers that gave the selected posts their values, which need not be the ones that are installed now. */
-export function analysersUsed(postsByAnalysers: readonly [string | null, number][]): AnalyserUse[] {
-  const counts = new Map<string, number>();
-  for (const [used, posts] of postsByAnalysers)
-    for (const each of used?.split(" ") ?? []) counts.set(each, (counts.get(each) ?? 0) + posts);
-  return [...counts].map(([used, posts]) => {
-    const [name, version] = [used.slice(0, used.lastIndexOf("@")), used.slice(used.lastIndexOf("@") + 1)];
-    const entry = ANALYSERS.find((analyser) => analyser.name === name);
-    return { name, version, task: entry?.task, posts, accuracy: (entry?.version === version && entry.accuracy) || [] };
+export function analysersUsed(groups: readonly Analysed[], entries: readonly Measured[] = ANALYSERS): AnalyserUse[] {
+  const uses = new Map<string, { name: string; version: string; posts: number; languages: Set<string | null> }>();
+  for (const group of groups) {
+    for (const used of analysersOf(group)) {
+      const use = uses.get(labelOf(used)) ?? { ...used, posts: 0, languages: new Set() };
+      use.posts += group.posts;
+      use.languages.add(group.lang);
+      uses.set(labelOf(used), use);
+    }
+  }
+  return [...uses.values()].map(({ languages, ...use }) => {
+    const entry = entries.find(({ name }) => name === use.name);
+    const measured = (entry?.version === use.version && entry.accuracy) || [];
+    const accuracy = measured.filter(({ lang }) => lang === undefined || languages.has(lang));
+    const isMeasured = (lang: string): boolean => accuracy.some((figure) => (figure.lang ?? lang) === lang);
+    const read = [...languages].filter((lang) => lang !== null);
+    const judged = entry?.task === "sentiment" ? read : read.filter((lang) => entry?.swearLanguages?.includes(lang));
+    return {
+      ...use,
+      task: entry?.task,
+      languages: read,
+      accuracy,
+      unmeasured: judged.filter((lang) => !isMeasured(lang)),
+    };
   });
 }

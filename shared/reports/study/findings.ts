@@ -2,6 +2,7 @@
 import type { Gap } from "../../storage/bookkeeping/gaps.ts";
 import type { Lake } from "../../storage/lake/reader.ts";
 import { flagOf } from "../../util/errors.ts";
+import { isOnAnalysers } from "../analyser-versions.ts";
 import { type FilterText, filterTextOf } from "../filter.ts";
 import type { Note } from "../notes.ts";
 import { MOOD_CHART } from "../questions/breakdown.ts";
@@ -114,6 +115,8 @@ export async function gatherFindings(
     const asked = { ...options, ...filterTextOf(request) };
     const answer = await lake.holdOnlyDuring(() => prepareQuestion(question, asked)(lake, gaps));
     if (answer.rows.length === 0 && !keepsEmpty) continue;
+    // The report says these once, at its top.
+    answer.notes = answer.notes.filter((note) => !isOnAnalysers(note));
     findings.push({
       question,
       command: commandFor(question, asked),

@@ -1,6 +1,7 @@
 // A report's methods in sentences that can be pasted into a paper.
 import type { Accuracy } from "../../analysers/analyser.ts";
 import { plural, sum } from "../../util/numbers.ts";
+import { languagesInWords, nameOfLanguage } from "../language-names.ts";
 import { figure } from "../notes.ts";
 import type { Study } from "../study.ts";
 import type { AnalyserUse } from "./analysers.ts";
@@ -21,8 +22,15 @@ export function periodText({ totals: { first, last } }: Study): string | undefin
   return dayOf(first) === dayOf(last) ? `on ${dayOf(first)}` : `from ${dayOf(first)} to ${dayOf(last)}`;
 }
 
-export const accuracyText = ({ measure, percent, size, data }: Accuracy): string =>
-  `${measure}: ${percent}% on ${data}, n = ${figure(size)}`;
+export const accuracyText = ({ measure, percent, size, data, lang }: Accuracy): string =>
+  `${lang ? `in ${nameOfLanguage(lang)}, ` : ""}${measure}: ${percent}% on ${data}, n = ${figure(size)}`;
+
+/** Empty for an analyser that has no figure and judges no language. */
+export const accuraciesText = ({ accuracy, unmeasured }: AnalyserUse): string =>
+  sentences([
+    ...accuracy.map(accuracyText),
+    unmeasured.length > 0 && `not measured in ${languagesInWords(unmeasured)}`,
+  ]).join("; ");
 
 function inputText({ name, loads }: StudyInput): string {
   const hash = loads.at(-1)?.sha256?.slice(0, HASH_DIGITS);
@@ -75,17 +83,20 @@ export function leftOutSentences(study: Study): string[] {
   ]);
 }
 
-const usedText = ({ name, version, accuracy }: AnalyserUse): string =>
-  `"${name}", version ${version}${accuracy.length > 0 ? ` (${accuracy.map(accuracyText).join("; ")})` : ""}`;
+const usedText = (use: AnalyserUse): string =>
+  `"${use.name}", version ${use.version}${accuraciesText(use) ? ` (${accuraciesText(use)})` : ""}`;
 
 function analysisSentences(study: Study): string[] {
   const { totals, settings, analysers, analysedByUnknown } = study;
+  const moodLanguages = new Set(analysers.flatMap(({ task, languages }) => (task === "sentiment" ? languages : [])));
   const by = (task: string, start: string): string | false => {
     const used = analysers.filter((analyser) => analyser.task === task);
     return used.length > 0 && `${start} its analyser ${used.map(usedText).join(", and by ")}.`;
   };
   return sentences([
     by("sentiment", "Mood was classed as positive, neutral or negative by"),
+    moodLanguages.size > 1 &&
+      "The models differ between languages, so moods in different languages are not strictly comparable.",
     totals.checked > 0 && by("text", "Swearing was found with a word list by"),
     (settings.swearWords || settings.noiseWords) && "We changed its word lists.",
     by("places", `${plural(totals.placed, "post was", "posts were")} given a place by`),

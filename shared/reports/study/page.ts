@@ -9,7 +9,7 @@ import type { Study } from "../study.ts";
 import { LANGUAGE_ACCURACY } from "./analysers.ts";
 import type { Finding } from "./findings.ts";
 import type { StudyInput } from "./inputs.ts";
-import { accuracyText, leftOutSentences, methodsParagraph, periodText } from "./methods.ts";
+import { accuraciesText, accuracyText, leftOutSentences, methodsParagraph, periodText } from "./methods.ts";
 import { STYLES } from "./styles.ts";
 
 type Markup = ReturnType<typeof html>;
@@ -83,12 +83,7 @@ function analysersTable({ analysers, version }: Study): Markup {
   return table(
     [{ title: "Analyser" }, { title: "Version" }, { title: "Posts", isNumber: true }, { title: "Measured accuracy" }],
     [
-      ...analysers.map(({ name, version, posts, accuracy }) => [
-        name,
-        version,
-        figure(posts),
-        accuracy.map(accuracyText).join("; ") || "not measured",
-      ]),
+      ...analysers.map((use) => [use.name, use.version, figure(use.posts), accuraciesText(use) || "not measured"]),
       ["language detection", version, "", accuracyText(LANGUAGE_ACCURACY)],
     ],
   );
@@ -129,6 +124,7 @@ export async function pageOf(study: Study, title: string): Promise<string> {
 <body><header><h1>${title}</h1>
 <p class="summary">${summary.filter(Boolean).join(", ")}.</p>
 ${conditions.length > 0 ? html`<p>Selection: ${conditions.join("; ")}.</p>` : ""}
+${study.analyserCautions.map((text) => html`<p class="caution">${text}</p>`)}
 <nav aria-label="Contents"><ol>
 ${findings.map(({ answer }, index) => html`<li><a href="#finding-${index + 1}">${answer.title}</a></li>`)}
 <li><a href="#methods">Methods</a></li></ol></nav></header>

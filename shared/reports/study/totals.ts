@@ -34,7 +34,7 @@ export async function totalsOf(lake: Lake, { where, parameters }: Selection): Pr
 export async function postsBy(
   lake: Lake,
   { where, parameters }: Selection,
-  column: "file" | "lang" | "analysed_by",
+  column: "file" | "lang",
 ): Promise<[value: string | null, posts: number][]> {
   const rows = await lake.rows<{ value: string | null; posts: number }>(
     `SELECT ${column} AS value, count(*) AS posts FROM revisions WHERE ${where} GROUP BY ALL ORDER BY 2 DESC, 1`,
