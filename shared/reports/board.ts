@@ -29,9 +29,12 @@ function spansOf({ since, until }: TimeRange, depth: number = TIME_LEVELS.length
   ];
 }
 
-export function summed(rows: readonly BoardRow[]): Tally {
+/** `upTo` leaves out the parts of a tally that follow it, which are far more to add up. */
+export function summed(rows: readonly BoardRow[], upTo: keyof Tally = "lists"): Tally {
   const sum = new TallySum();
-  for (const { tally } of rows) sum.add(tally);
+  for (const { tally } of rows) {
+    sum.add({ ...tally, ...(upTo !== "lists" && { lists: {} }), ...(upTo === "totals" && { breakdowns: {} }) });
+  }
   return ranked(sum.exact());
 }
 

@@ -1,37 +1,13 @@
-// `--where NAME=VALUE`, from its text to SQL.
+// `--where NAME=VALUE` as SQL.
 import type { Lake } from "../storage/lake/reader.ts";
 import { UsageError } from "../util/errors.ts";
+import type { Condition } from "./condition-text.ts";
 import { comparable, type Field, findField } from "./fields.ts";
 import { shownName } from "./handles.ts";
 import type { Note } from "./notes.ts";
-import { refuse } from "./parse.ts";
 import { parseTime } from "./times.ts";
 
-export interface Condition {
-  field: string;
-  operator: "=" | "!=" | "<" | "<=" | ">" | ">=";
-  /** With `=` and `!=`, "" stands for having no value. */
-  value: string;
-}
-
-const QUOTED = /^"(?:[^"]|"")*"$/;
-const CONDITION = /^("(?:[^"]|"")*"|[^=<>]*?)\s*(!=|<>|<=|>=|==?|<|>)\s*(.*)$/s;
-const SYNONYMS: Record<string, string> = { "==": "=", "<>": "!=" };
-
-const unquoted = (text: string): string => (QUOTED.test(text) ? text.slice(1, -1).replaceAll('""', '"') : text);
-
-export function parseCondition(text: string, name: string): Condition {
-  const [, field, operator = "", value = ""] = CONDITION.exec(text.trim()) ?? [];
-  if (!field) refuse(name, "a field, then =, !=, < or >, then a value, as in airline=United", text);
-  const known = (SYNONYMS[operator] ?? operator) as Condition["operator"];
-  return { field: unquoted(field), operator: known, value: unquoted(value) };
-}
-
-/** The condition that selects one group of a field, or rules it out, as `where` takes it. */
-export function conditionFor(field: string, value: string, operator: "=" | "!=" = "="): string {
-  const quoted = (text: string): string => (/[=<>"]|^\s|[\s!]$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
-  return `${quoted(field)}${operator}${quoted(value)}`;
-}
+export { conditionFor } from "./condition-text.ts";
 
 /** Gives the SQL name of a new parameter that has this value. */
 type Bind = (value: string) => string;
@@ -106,7 +82,7 @@ export async function testOf(lake: Lake, condition: Condition, bind: Bind, tz?: 
   const field = await findField(lake, condition.field, tz);
   const { operator, value } = condition;
   if (operator === "=" || operator === "!=") {
-    const isAccount = /^(?:author|mention)$/i.test(field.name);
+    const isAccount = /^(?:author|mention|account)$/i.test(field.name);
     const equal = `(${equality(field, isAccount ? await shownName(lake, value) : value, bind)})`;
     return { sql: operator === "=" ? equal : `${equal} IS NOT TRUE`, notes: field.notes };
   }

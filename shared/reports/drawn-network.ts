@@ -1,18 +1,32 @@
 import type { Lake } from "../storage/lake/reader.ts";
+import { conditionFor } from "./condition-text.ts";
 import type { Filter } from "./filter.ts";
 import { type GraphEdge, type GraphNode, type Network, rankGraph } from "./graph.ts";
+import type { Narrowing } from "./narrow.ts";
+
+/** `adds` is what, added to the filter, selects the posts that a node is in. */
+export type DrawnNode = GraphNode & { adds: Narrowing };
 
 export interface DrawnNetwork {
   /** The size of the whole graph that was ranked. */
   total: { nodes: number; edges: number };
   /** The most important users, hashtags and links, by rank. */
-  nodes: GraphNode[];
+  nodes: DrawnNode[];
   /** The strongest ties between them, in no direction. */
   ties: Omit<GraphEdge, "kind">[];
 }
 
 const PER_KIND = 30;
 const TIES_A_NODE = 3;
+
+const sourceOf = ({ id }: GraphNode): string => id.slice("user:".length, id.indexOf("/"));
+
+/** A user's rank comes from their own posts as well as from those that name them, and only on one platform. */
+function narrowingTo(node: GraphNode, hasSeveralSources: boolean): Narrowing {
+  if (node.kind !== "user") return { [node.kind]: node.label };
+  const source = hasSeveralSources ? [conditionFor("source", sourceOf(node))] : [];
+  return { where: [conditionFor("account", node.label), ...source] };
+}
 
 /**
  * The top of a network, for drawing. Posts count toward every rank but are left out of the picture:
@@ -40,5 +54,10 @@ export async function drawnNetwork(lake: Lake, filter: Filter, network: Network)
     FROM pairs WHERE one <> other GROUP BY ALL ORDER BY weight DESC, source, target LIMIT ${TIES_A_NODE * nodes.length}`,
     { ids: nodes.map(({ id }) => id) },
   );
-  return { total: { nodes: graph.nodes.count, edges: graph.edges.count }, nodes, ties };
+  const sources = await lake.rows("SELECT DISTINCT source FROM revisions LIMIT 2");
+  return {
+    total: { nodes: graph.nodes.count, edges: graph.edges.count },
+    nodes: nodes.map((node) => ({ ...node, adds: narrowingTo(node, sources.length > 1) })),
+    ties,
+  };
 }

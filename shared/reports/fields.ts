@@ -5,9 +5,9 @@ import { literal } from "../storage/lake/sql.ts";
 import { UsageError } from "../util/errors.ts";
 import { lazy } from "../util/lazy.ts";
 import { nameOfCountry } from "./countries.ts";
-import { isLabelField, type LabelField, labelFieldNamed, listLabels } from "./label-fields.ts";
+import { fieldNamesOf, isLabelField, type LabelField, labelFieldNamed, listLabels } from "./label-fields.ts";
 import { methodNote, type Note } from "./notes.ts";
-import { cellOf, columnNamed, comparableName, listOwnColumns, ownColumns } from "./own-columns.ts";
+import { cellOf, columnNamed, comparableName, listOwnColumns, type OwnColumn, ownColumns } from "./own-columns.ts";
 import { type Parser, parseChoice, parseCount, parseCountry, parseLanguage, refuse, UNKNOWN } from "./parse.ts";
 import { parseZone } from "./periods.ts";
 
@@ -78,6 +78,12 @@ const BUILT_IN: Readonly<Record<string, Definition | ((clock: string) => Definit
     isList: true,
     parse: (text) => withoutAt(text).toLowerCase(),
   },
+  account: {
+    value: `list_distinct(list_concat(mentions, [lower(refers_to_author), lower(${AUTHOR_NAME})]))`,
+    isList: true,
+    parse: (text) => withoutAt(text).toLowerCase(),
+  },
+  swear: { value: "list_distinct(swear_words)", isList: true, parse: (text) => text.toLowerCase() },
   link: { value: "urls", isList: true },
   domain: {
     value: `list_distinct([nullif(regexp_extract(lower(link), '${HOST}', 1), '') FOR link IN urls])`,
@@ -112,6 +118,11 @@ const BUILT_IN: Readonly<Record<string, Definition | ((clock: string) => Definit
 
 export const BUILT_IN_FIELDS: readonly string[] = Object.keys(BUILT_IN);
 
+function fieldNameOf(lake: Lake, { name }: OwnColumn): string {
+  const isTaken = BUILT_IN_FIELDS.includes(comparableName(name)) || isLabelField(lake, name);
+  return (isTaken ? OWN_PREFIX : "") + name;
+}
+
 /**
  * A built-in field or a label keeps its name whatever is loaded, so a user's column of the same name is `extra.NAME`.
  * Pass the filter's `tz`, which `hour` and `weekday` follow.
@@ -133,14 +144,17 @@ export async function findField(lake: Lake, typed: string, tz = "UTC"): Promise<
   }
   const label = await labelFieldNamed(lake, typed);
   if (label) return { ...label, notes: notesOnColumn("a label") };
-  if (column) {
-    const isTaken = BUILT_IN_FIELDS.includes(comparableName(column.name)) || isLabelField(lake, column.name);
-    return { name: (isTaken ? OWN_PREFIX : "") + column.name, value: cellOf(column), notes: [] };
-  }
+  if (column) return { name: fieldNameOf(lake, column), value: cellOf(column), notes: [] };
   const labels = lake.labels.all.length > 0 ? `${listLabels(lake)} ` : "";
   throw new UsageError(
     `There is no field "${typed}". The built-in fields are ${BUILT_IN_FIELDS.join(", ")}. ${labels}${listOwnColumns(columns)}`,
   );
+}
+
+/** The name of every field of the collection: labels and the user's own columns first. */
+export async function fieldNames(lake: Lake): Promise<string[]> {
+  const labels = lake.labels.all.flatMap(({ description }) => fieldNamesOf(description));
+  return [...labels, ...(await ownColumns(lake)).map((column) => fieldNameOf(lake, column)), ...BUILT_IN_FIELDS];
 }
 
 /** A group as a sentence names it. A bare number would say nothing there. */

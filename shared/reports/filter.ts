@@ -1,6 +1,6 @@
 import { KINDS, PLACE_BASES, SENTIMENTS } from "../model/post.ts";
 import { UsageError } from "../util/errors.ts";
-import { type Condition, parseCondition } from "./conditions.ts";
+import { type Condition, parseCondition } from "./condition-text.ts";
 import {
   type Parser,
   parseChoice,
@@ -77,7 +77,11 @@ export interface Filter {
 const LONGEST_VALUE = 20_000;
 const MOST_CONDITIONS = 50;
 
-const itemsOf = (text: string): string[] => text.split(",").flatMap((item) => item.trim() || []);
+/** As in CSV, an item in double quotes may hold commas. */
+const ITEM = /\s*"((?:[^"]|"")*)"\s*(?=,|$)|[^,]+/g;
+
+const itemsOf = (text: string): string[] =>
+  [...text.matchAll(ITEM)].flatMap(([item, quoted]) => (quoted?.replaceAll('""', '"') ?? item).trim() || []);
 
 const listOf =
   (parse: Parser<string>): Parser<string[]> =>
@@ -94,7 +98,7 @@ const PARSERS: { [Field in SingleField]: Parser<Filter[Field]> } = {
   until: parseTime,
   words: parseSearch,
   hashtag: listOf((tag) => tag.replace(/^[#＃]/, "").toLowerCase()),
-  // A table's author may be "Example, Ada", so the whole text is a name too.
+  // A table's author may be "Example, Ada", so the whole text comes first, as a name of its own.
   author: (text, name) => [...new Set([text, ...listOf((author) => author.replace(/^@/, ""))(text, name)])],
   lang: (text, name) => (text.toLowerCase() === "all" ? undefined : listOf(parseLanguage)(text, name)),
   kind: anyOf(KINDS),
@@ -118,6 +122,12 @@ export function filterTextOf(given: FilterText): FilterText {
   const singles = (Object.keys(PARSERS) as SingleField[]).map((field) => [field, given[field]?.trim()]);
   const where = given.where?.filter((condition) => condition.trim());
   return Object.fromEntries([...singles, ["where", where]].filter(([, text]) => text?.length));
+}
+
+/** The part of a query that says which posts are counted, and on which clock. */
+export function selectingPart(given: FilterText): FilterText {
+  const { limit: _, ...filter } = filterTextOf(given);
+  return filter;
 }
 
 function parseWithinLimit<Value>(parse: Parser<Value>, text: string, name: string): Value {

@@ -1,11 +1,13 @@
 import { DAY, HOUR, MINUTE } from "../util/durations.ts";
-import { type Interval, LENGTHS } from "./overview/intervals.ts";
+import { endOf, floorTo, type Interval, LENGTHS, type Span } from "./overview/intervals.ts";
 import { refuse } from "./parse.ts";
 
 export type PeriodUnit = Exclude<Interval, "10s">;
 
 /** How many milliseconds a zone's clocks are ahead of UTC at a moment. */
 export type Zone = (at: number) => number;
+
+export const UTC: Zone = () => 0;
 
 export interface Period {
   start: number;
@@ -21,17 +23,20 @@ export function parseZoneName(text: string, name: string): string {
 }
 
 export function parseZone(timeZone: string, name: string): Zone {
-  if (timeZone === "UTC") return () => 0;
+  if (timeZone === "UTC") return UTC;
   let format: Intl.DateTimeFormat;
   try {
     format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset", year: "numeric" });
   } catch {
     refuse(name, "a time zone such as UTC or Europe/London", timeZone);
   }
-  return (at) => {
+  // Intl is slow, and the ends of periods are asked about again and again.
+  const known = new Map<number, number>();
+  function offsetAt(at: number): number {
     const [, sign, hours = 0, minutes = 0, seconds = 0] = /GMT(.)(\d+):(\d+)(?::(\d+))?/.exec(format.format(at)) ?? [];
     return (sign === "+" ? 1 : -1) * (Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * 1000) || 0;
-  };
+  }
+  return (at) => known.get(at) ?? (known.set(at, offsetAt(at)).get(at) as number);
 }
 
 /** The first moment after `from`, and no later than `to`, at which the clocks have been changed. */
@@ -84,4 +89,22 @@ export function periodsBetween(from: number, to: number, unit: PeriodUnit, zone:
     start = end;
   }
   return periods;
+}
+
+/** The period of the zone's clock that holds a moment. */
+export function periodAt(interval: Interval, time: number, zone: Zone): Span {
+  if (zone === UTC || interval === "10s" || interval === "minute") {
+    return { since: floorTo(interval, time), until: endOf(interval, time) };
+  }
+  const [{ start, end }] = periodsBetween(time, time + 1, interval, zone) as [Period];
+  return { since: start, until: end };
+}
+
+/** `periodAt` for many moments in order, most of which share the last one's period. */
+export function periodFinder(interval: Interval, zone: Zone): (time: number) => Span {
+  let period = { since: 0, until: 0 };
+  return (time) => {
+    if (time < period.since || time >= period.until) period = periodAt(interval, time, zone);
+    return period;
+  };
 }

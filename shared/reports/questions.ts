@@ -3,6 +3,7 @@ import type { Gap } from "../storage/bookkeeping/gaps.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { UsageError } from "../util/errors.ts";
 import { type FilterText, filterTextOf, parseFilter } from "./filter.ts";
+import { narrow } from "./narrow.ts";
 import { methodNote, type Note } from "./notes.ts";
 import { parseYesNo } from "./parse.ts";
 import { agreement } from "./questions/agreement.ts";
@@ -122,9 +123,7 @@ export function prepareQuestion(
     if (ON_SWEARING.includes(question) && !answer.rows.some(({ vulgar }) => vulgar)) answer.notes.unshift(NO_SWEARING);
     if (ownWords) answer.notes.push(REPOSTS_LEFT_OUT);
     else if (!selected.kind && answer.behind.length > 0) answer.notes.push(methodNote("Reposts are counted."));
-    const behind = answer.behind.map((own) =>
-      filterTextOf({ ...selected, ...own, where: [...(selected.where ?? []), ...(own.where ?? [])] }),
-    );
+    const behind = answer.behind.map((own) => narrow(selected, own));
     return { title: question.title, ...answer, behind, notes: [...selection.notes, ...answer.notes] };
   };
 }

@@ -20,6 +20,14 @@ export interface Selection {
   notes: Note[];
 }
 
+/** "Smith, John" is one author if there is one of that name, and otherwise two. */
+async function authorsMeant(lake: Lake, names: readonly string[]): Promise<readonly string[]> {
+  const [whole = ""] = names;
+  if (!whole.includes(",")) return names;
+  const found = await lake.rows("SELECT 1 FROM revisions WHERE lower(author) = lower($whole) LIMIT 1", { whole });
+  return found.length > 0 ? [whole] : names;
+}
+
 /** Throws a `UsageError` if a condition names a field that the collection lacks. */
 export async function selectionOf(lake: Lake, filter: Filter): Promise<Selection> {
   const conditions: string[] = [];
@@ -76,7 +84,7 @@ export async function selectionOf(lake: Lake, filter: Filter): Promise<Selection
     );
   }
   if (filter.author) {
-    const names = filter.author.map(bound);
+    const names = (await authorsMeant(lake, filter.author)).map(bound);
     const lowered = names.map((name) => `lower(${name})`);
     conditions.push(`(lower(author) IN (${lowered.join(", ")}) OR author_id IN (${names.join(", ")}))`);
   }

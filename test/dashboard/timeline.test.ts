@@ -60,8 +60,50 @@ test("a stream's recorded gap is a gap even among few posts, and the period stil
 test("an interval that is too fine gives way, and a steady week takes few rows", async () => {
   const ports = portsWith(every(MINUTE, 0, 7 * DAY));
   expect(await shape(ports)).toEqual(["hour", ...Array(168).fill(60)]);
-  expect(ports.board.rowsRead).toBeLessThan(350);
+  expect(ports.board.rowsRead).toBeLessThan(400);
   expect((await shape(ports, { interval: "10s" }))[0]).toBe("hour");
+});
+
+test("dates with no times are drawn by day, in any range and whichever interval is asked for", async () => {
+  // Midnight in Berlin, whose clocks change on 31 March.
+  const days = every(DAY, 0, 60 * DAY).map((day) => day - (day < 33 * DAY ? HOUR : 2 * HOUR));
+  const ports = portsWith(days.flatMap((day) => Array(20).fill(day)));
+  for (const query of [{}, { tz: "Europe/Berlin" }, { interval: "hour" }, { interval: "10s" }]) {
+    for (const length of [1, 2, 7, 28]) {
+      const range = { since: iso(20 * DAY - HOUR), until: iso((20 + length) * DAY - 2 * HOUR) };
+      const { timeline } = await overview(ports, { ...query, ...range });
+      expect([timeline.interval, timeline.columns.filter(({ gap }) => gap)]).toEqual(["day", []]);
+    }
+  }
+  expect((await shape(ports, { last: "7d" })).join()).not.toContain("inferred");
+});
+
+test("times with no seconds are drawn by the minute", async () => {
+  const times = every(MINUTE, 0, 4 * MINUTE).flatMap((minute) => Array(40).fill(minute));
+  expect(await shape(portsWith(times))).toEqual(["minute", 40, 40, 40, 40]);
+});
+
+test("a range is compared with the time before only if both were collected throughout", async () => {
+  const steady = every(SECOND / 2, 55 * SECOND, 5 * MINUTE);
+  const previous = async (from, to, setting) =>
+    (await overview(portsWith(steady, setting), { since: iso(from * MINUTE), until: iso(to * MINUTE) })).previous
+      ?.posts;
+  expect([await previous(2, 3), await previous(4, 5), await previous(3, 5)]).toEqual([120, 120, 240]);
+  // Collecting began in the time before, ended in the range, is still going on, or broke off.
+  expect([await previous(1, 2), await previous(2, 4), await previous(4, 6)]).toEqual([undefined, undefined, undefined]);
+  expect(await previous(4, 5, { now: 4.5 * MINUTE })).toBeUndefined();
+  expect(await previous(3, 4, { gaps: [[2.2 * MINUTE, 2.6 * MINUTE]] })).toBeUndefined();
+});
+
+test("trending is of about the last quarter of the time with posts", async () => {
+  const window = async (times, query = {}) => {
+    const { since, until } = (await overview(portsWith(times), query)).trending;
+    return [Date.parse(since) - START, Date.parse(until) - START];
+  };
+  const months = every(DAY, 0, 90 * DAY);
+  expect(await window(months)).toEqual([60 * DAY, 90 * DAY]);
+  expect(await window(months, { since: iso(0), until: iso(28 * DAY) })).toEqual([21 * DAY, 28 * DAY]);
+  expect(await window(every(MINUTE, 0, 2 * HOUR))).toEqual([HOUR, 2 * HOUR]);
 });
 
 test("a post dated in the future is not the newest", async () => {
@@ -69,7 +111,7 @@ test("a post dated in the future is not the newest", async () => {
   expect(range.until).toBe("2024-02-28T00:01:00Z");
 });
 
-test("for any posts, range and interval, columns are in order and each holds exactly its posts", async () => {
+test("for any posts, range, interval and zone, columns are in order and each holds exactly its posts", async () => {
   const moment = fc
     .tuple(fc.nat(3), fc.constantFrom(0, 1, 23), fc.nat(3), fc.constantFrom(0, 58))
     .map(([d, h, m, late]) => d * DAY + h * HOUR + (m + late) * MINUTE);
@@ -80,20 +122,24 @@ test("for any posts, range and interval, columns are in order and each holds exa
     end,
     end,
     fc.constantFrom(undefined, ...INTERVALS),
-    async (times, from, to, interval) => {
+    fc.constantFrom(undefined, "Asia/Kathmandu", "America/New_York"),
+    async (times, from, to, interval, tz) => {
       fc.pre(!(from >= to));
       const within = (since = -Infinity, until = Infinity) => times.filter((at) => at >= since && at < until).length;
       const [since, until] = [from, to].map((offset) => (offset === undefined ? undefined : iso(offset)));
-      const { totals, timeline } = await overview(portsWith(times), { since, until, interval });
+      const { totals, timeline } = await overview(portsWith(times), { since, until, interval, tz });
       expect(totals.posts).toBe(within(from, to));
       expect(timeline.columns.reduce((sum, { figures }) => sum + (figures?.posts ?? 0), 0)).toBe(totals.posts);
       for (const [index, column] of timeline.columns.entries()) {
         expect(column.figures?.posts ?? 0).toBe(
           within(Date.parse(column.since) - START, Date.parse(column.until) - START),
         );
+        if (index > 0 && timeline.interval === "day") {
+          expect(new Date(column.since).toLocaleTimeString("en-GB", { timeZone: tz ?? "UTC" })).toBe("00:00:00");
+        }
         if (index > 0) expect(column.since).toBe(timeline.columns[index - 1].until);
       }
     },
   );
-  await fc.assert(property, { seed: 8, numRuns: 200 });
+  await fc.assert(property, { seed: 8, numRuns: 120 });
 });

@@ -21,6 +21,7 @@ const { blobs } = await lakeOf([
     country: "GB",
     region: "Wales",
     channel: "AskWales",
+    swear_words: ["damn", "damn"],
     file: "2024/Wales (1).csv",
     likes: 9,
     reposts: 3,

@@ -1,6 +1,6 @@
 import { countsByName } from "../../model/board/measures.ts";
 import type { BoardRow } from "../../model/board/row.ts";
-import type { Breakdown, ListName, Tally } from "../../model/board/tally.ts";
+import { type Breakdown, type ListName, type Tally, topOf } from "../../model/board/tally.ts";
 import { type Columns, STRING_LIMIT } from "./table.ts";
 
 /** Table Storage takes a whole number with no declared type as a 32-bit integer, which a count could overflow. */
@@ -28,7 +28,7 @@ function groups(tally: Tally, breakdown: Breakdown): string {
 }
 
 function top(tally: Tally, list: ListName): string {
-  const { entries = [], error = 0 } = tally.lists[list] ?? {};
+  const { entries = [], error = 0 } = topOf(tally.lists[list]) ?? {};
   return jsonList(entries.map(([name, count]) => ({ name, count, error })));
 }
 

@@ -1,13 +1,15 @@
 import { type Context, Hono } from "hono";
 import pLimit from "p-limit";
 import type { Ports } from "../../ports/index.ts";
-import { type FilterText, parseFilter } from "../../reports/filter.ts";
+import { fieldNames } from "../../reports/fields.ts";
+import { type FilterText, parseFilter, selectingPart } from "../../reports/filter.ts";
 import { NETWORKS } from "../../reports/graph/networks.ts";
 import type { Note } from "../../reports/notes.ts";
+import type { LakeReader } from "../../reports/overview/overview.ts";
 import { intervalOf, resolveRange } from "../../reports/overview/range.ts";
 import { written } from "../../reports/overview/spans.ts";
 import { parseChoice, parseCount } from "../../reports/parse.ts";
-import { listPosts } from "../../reports/posts.ts";
+import { listPosts, offsetOf, parseCursor } from "../../reports/posts.ts";
 import type { Answer } from "../../reports/questions/question.ts";
 import { describeQuestions, prepareQuestion } from "../../reports/questions.ts";
 import { selectionOf } from "../../reports/selection.ts";
@@ -21,27 +23,46 @@ const MOST_ROWS = 1000;
 
 export type ServedAnswer = Omit<Answer, "notes"> & { notes: string[]; noteDetails: Note[] };
 
+/** What every answer from the lake says of the posts that it counted. */
+export interface Counted {
+  range: { since?: string; until?: string };
+  /** Selects those posts: `last` has become `since` and `until`. */
+  filter: FilterText;
+}
+
 /** Each parameter is one text, but `where`, which may be repeated. */
-type Query = FilterText & Partial<Record<"last" | "interval" | "offset" | "network", string>>;
+type Query = FilterText & Partial<Record<"last" | "interval" | "offset" | "after" | "before" | "network", string>>;
+
+export const queryOf = ({ req }: Context): Query => ({ ...req.query(), where: req.queries("where") });
+
+// Each reading has a DuckDB of its own, which uses every core.
+const inTurn = pLimit(2);
+
+/** Reads the lake when this request's turn comes, unless the page has stopped waiting by then. */
+export const lakeReader =
+  ({ blobs }: Ports, { req }: Context): LakeReader =>
+  async (job) => {
+    const { readLake } = await import("../../storage/lake/reader.ts");
+    return inTurn(() => {
+      if (req.raw.signal.aborted) throw new UsageError("The request was withdrawn.");
+      return readLake(blobs, job);
+    });
+  };
 
 /** The API of Explore and Network. None of it takes SQL. */
 export function lakeRoutes(ports: Ports): Hono {
-  // Each reading has a DuckDB of its own, which uses every core.
-  const inTurn = pLimit(2);
-
   /** `prepare` checks the query and returns the job, so a wrong request is refused without waiting its turn. */
   const route =
     (prepare: (query: Query, context: Context) => (lake: Lake) => Promise<object>) =>
     async (context: Context): Promise<Response> => {
-      const query: Query = { ...context.req.query(), where: context.req.queries("where") };
+      const query = queryOf(context);
       if (query.limit && parseCount(query.limit, "limit") > MOST_ROWS) {
         throw new UsageError(`limit is at most ${MOST_ROWS}. For more, use tattletale export.`);
       }
       const range = written(await resolveRange(ports, query));
-      const job = prepare({ ...query, ...range }, context);
-      const { readLake } = await import("../../storage/lake/reader.ts");
-      const result = await inTurn(() => (context.req.raw.signal.aborted ? {} : readLake(ports.blobs, job)));
-      return context.json({ range, ...result, masks: await masksFor(ports.blobs, [result, query]) });
+      const counted: Counted = { range, filter: selectingPart({ ...query, ...range }) };
+      const result = await lakeReader(ports, context)(prepare({ ...query, ...range }, context));
+      return context.json({ ...counted, ...result, masks: await masksFor(ports.blobs, [result, query]) });
     };
 
   return new Hono()
@@ -56,8 +77,18 @@ export function lakeRoutes(ports: Ports): Hono {
       "/posts",
       route((query) => {
         const [filter, offset] = [parseFilter(query), parseCount(query.offset || "0", "offset", 0)];
-        return async (lake) => listPosts(lake, await selectionOf(lake, filter), { limit: filter.limit, offset });
+        const side = query.after ? "after" : "before";
+        const cursor = query[side] && parseCursor(query[side], side);
+        return async (lake) => {
+          const [selection, { limit }] = [await selectionOf(lake, filter), filter];
+          const start = cursor ? await offsetOf(lake, selection, side, cursor, limit) : offset;
+          return listPosts(lake, selection, { limit, offset: start });
+        };
       }),
+    )
+    .get(
+      "/fields",
+      route(() => async (lake) => ({ fields: await fieldNames(lake) })),
     )
     .get("/questions", (context) => context.json({ questions: describeQuestions() }))
     .get(

@@ -16,6 +16,8 @@ export interface TopList {
   entries: [name: string, count: number][];
   /** Set once the list has been cut: any name's true count, listed or not, is at most this much above the one shown. */
   error?: number;
+  /** Set if this was its first cut, so that only the names that are left out are in doubt. */
+  exactCounts?: true;
 }
 
 /** Plain JSON. Empty breakdowns and lists are left out. */
@@ -25,8 +27,10 @@ export interface Tally {
   lists: Partial<Record<ListName, TopList>>;
 }
 
-/** How many entries of each list reach the board. */
-const LIST_LENGTH = 100;
+/** How many entries of a long list reach the board. */
+export const LIST_LENGTH = 100;
+/** A list that takes no more characters than this as JSON, about 1,000 names, reaches it whole. */
+const SMALL_LIST = 16_000;
 
 function addCounts(sum: Counts, counts: Counts, times: number): void {
   for (let index = 0; index < sum.length; index++) sum[index] = (sum[index] as number) + (counts[index] ?? 0) * times;
@@ -141,8 +145,14 @@ function withSpellingsMerged(list: TopList): TopList {
   return { ...list, entries: [...merged.values()] };
 }
 
-/** A tally as the board holds it: breakdowns by name, and the top of each list. */
-export function ranked({ totals, breakdowns, lists }: Tally, length: number = LIST_LENGTH): Tally {
+function forBoard(list: TopList): TopList | undefined {
+  const size = list.entries.reduce((sum, [name, count]) => sum + (count > 0 ? name.length + 7 : 0), 0);
+  const top = topOf(list, size <= SMALL_LIST ? Infinity : LIST_LENGTH);
+  return top?.error && !list.error ? { ...top, exactCounts: true } : top;
+}
+
+/** A tally as the board holds it: breakdowns by name, and each list ranked and, if it is long, cut. */
+export function ranked({ totals, breakdowns, lists }: Tally): Tally {
   const tally: Tally = { totals, breakdowns: {}, lists: {} };
   for (const breakdown of BREAKDOWNS) {
     const entries = breakdowns[breakdown];
@@ -150,7 +160,7 @@ export function ranked({ totals, breakdowns, lists }: Tally, length: number = LI
   }
   for (const name of LISTS) {
     const list = lists[name];
-    const top = topOf(list && name === "swearers" ? withSpellingsMerged(list) : list, length);
+    const top = list && forBoard(name === "swearers" ? withSpellingsMerged(list) : list);
     if (top) tally.lists[name] = top;
   }
   return tally;

@@ -35,7 +35,7 @@ function describe(shown: Tally | undefined, exact: Tally, source: string): strin
     ...BREAKDOWNS.flatMap((name) =>
       isDeepStrictEqual(groupsOf(shown, name), groupsOf(expected, name)) ? [] : `${name} differ`,
     ),
-    // Version 0.1.0 listed each spelling of an author apart. Such a row is right too, and is merged when it is read.
+    // Version 0.1.0 cut every list, and listed each spelling of an author apart. Such a row is right too.
     ...LISTS.flatMap((name) =>
       isDeepStrictEqual(shown.lists[name], expected.lists[name]) ||
       isDeepStrictEqual(shown.lists[name], topOf(exact.lists[name]))

@@ -1,10 +1,14 @@
+import { periodAt, UTC, type Zone } from "../periods.ts";
 import { isLikelyGap, slotOfPeriod } from "../silences.ts";
-import { endOf, floorTo, type Interval, iso, LENGTHS, type Span } from "./intervals.ts";
+import { type Interval, iso, LENGTHS, type Span } from "./intervals.ts";
 
-export const FIGURES = ["posts", "positive", "neutral", "negative", "checked", "vulgar", "swears"] as const;
+export const FIGURES = ["posts", "reposts", "positive", "neutral", "negative", "checked", "vulgar", "swears"] as const;
 export type Figures = Record<(typeof FIGURES)[number], number>;
 
-export const NO_FIGURES: Figures = { posts: 0, positive: 0, neutral: 0, negative: 0, checked: 0, vulgar: 0, swears: 0 };
+export const NO_FIGURES: Figures = Object.fromEntries(FIGURES.map((name) => [name, 0])) as Figures;
+
+export const plus = (a: Figures, b: Figures): Figures =>
+  Object.fromEntries(FIGURES.map((name) => [name, a[name] + b[name]])) as Figures;
 
 /** The periods that hold posts, by their start, in order. */
 export type Buckets = ReadonlyMap<number, Figures>;
@@ -21,6 +25,7 @@ export type Column = { since: string; until: string } & (
 
 interface Setting {
   interval: Interval;
+  zone?: Zone;
   range: Partial<Span>;
   /** When a stream is known to have been down. */
   outages: readonly Span[];
@@ -33,13 +38,14 @@ interface Setting {
  */
 export function toColumns(
   buckets: Buckets,
-  { interval, range, outages, now }: Setting,
+  { interval, zone = UTC, range, outages, now }: Setting,
   shown: Buckets = buckets,
 ): Column[] {
   const starts = [...buckets.keys()];
   const slots = [...buckets].map(([start, { posts }]) => slotOfPeriod(start / LENGTHS[interval], posts));
   const { since: first = -Infinity, until: last = Infinity } = range;
   const columns: Column[] = [];
+  const endOf = (start: number): number => periodAt(interval, start, zone).until;
   const bounds = (since: number, until: number) => ({
     since: iso(Math.max(since, first)),
     until: iso(Math.min(until, last)),
@@ -48,7 +54,7 @@ export function toColumns(
     outages.some((outage) => outage.since < until && outage.until > since);
 
   function addPeriod(since: number): void {
-    const until = endOf(interval, since);
+    const until = endOf(since);
     const figures = shown.get(since) ?? NO_FIGURES;
     const unfinished = since <= now && now < until;
     const cut = since < first || until > last;
@@ -61,17 +67,19 @@ export function toColumns(
 
   function addSilence(since: number, until: number, next: number): void {
     if (since >= until) return;
-    if (isLikelyGap(slots, next, (until - since) / LENGTHS[interval])) {
+    // Only whole periods count: the posts of one that the range cuts may all lie outside it, as those with a bare date do.
+    const empty = (periodAt(interval, until, zone).since - (since < first ? endOf(since) : since)) / LENGTHS[interval];
+    if (isLikelyGap(slots, next, empty)) {
       columns.push({ ...bounds(since, until), gap: outageIn(since, until) ? "recorded" : "inferred" });
-    } else for (let start = since; start < until; start = endOf(interval, start)) addPeriod(start);
+    } else for (let start = since; start < until; start = endOf(start)) addPeriod(start);
   }
 
   if (starts.length === 0) return columns;
-  let reached = range.since === undefined ? (starts[0] as number) : floorTo(interval, range.since);
+  let reached = range.since === undefined ? (starts[0] as number) : periodAt(interval, range.since, zone).since;
   for (const [index, start] of starts.entries()) {
     addSilence(reached, start, index);
     addPeriod(start);
-    reached = endOf(interval, start);
+    reached = endOf(start);
   }
   if (range.until !== undefined) addSilence(reached, Math.min(range.until, now), starts.length);
   return columns;

@@ -2,6 +2,7 @@ import type { Ports } from "../../ports/index.ts";
 import { CLOCK_ERROR } from "../../util/durations.ts";
 import { UsageError } from "../../util/errors.ts";
 import { parseChoice } from "../parse.ts";
+import { parseZone, type Zone } from "../periods.ts";
 import { parseDuration, parseTime } from "../times.ts";
 import { ceilTo, floorTo, INTERVALS, type Interval, LENGTHS, type Span, startOfPeriod } from "./intervals.ts";
 import { newestMinute } from "./spans.ts";
@@ -12,10 +13,11 @@ export interface RangeText {
   until?: string;
   last?: string;
   interval?: string;
+  tz?: string;
 }
 
 /** Rounding a later time up could give a five-digit year, which sorts before every other. */
-const LATEST = startOfPeriod("9999-12");
+export const LATEST = startOfPeriod("9999-12");
 
 /** The end of the newest post's minute. A post dated in the future is passed over. */
 export async function newestEnd(
@@ -48,3 +50,5 @@ export const wholeMinutes = ({ since, until }: Partial<Span>): Partial<Span> => 
 
 export const intervalOf = ({ interval }: RangeText): Interval | undefined =>
   interval ? parseChoice(interval, "interval", INTERVALS) : undefined;
+
+export const zoneOf = ({ tz }: RangeText): Zone => parseZone(tz?.trim() || "UTC", "tz");

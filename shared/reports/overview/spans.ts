@@ -9,35 +9,36 @@ export const written = ({ since, until }: Partial<Span>): { since?: string; unti
   until: until === undefined ? undefined : iso(until),
 });
 
-/** The span of the same length just before, if the range has a length. */
-export const spanBefore = ({ since, until }: Partial<Span>): Span | undefined =>
-  since === undefined || until === undefined
-    ? undefined
-    : { since: Math.max(2 * since - until, startOfPeriod("0000")), until: since };
-
 /** Rows of one level. The span's ends must be ends of its periods. */
 export function rowsIn(board: Board, level: TimeLevel, span: Partial<Span>, only?: "totals"): AsyncIterable<BoardRow> {
   const { since, until } = written(span);
   return board.read(level, since && periodOf(level, since), until && periodOf(level, until), only);
 }
 
-/** The start of the last minute before `until` that holds a post. */
-export async function newestMinute(board: Board, until = Infinity): Promise<number | undefined> {
+/** The start of the first or last minute with a post that overlaps these times. */
+async function edgeMinute(board: Board, edge: "first" | "last", { since, until }: Span): Promise<number | undefined> {
   async function search([level, ...finer]: TimeLevel[], span: Partial<Span>): Promise<number | undefined> {
     if (!level) return span.since;
     const starts = new Set<number>();
     for await (const { period, tally } of rowsIn(board, level, span, "totals")) {
-      if (startOfPeriod(period) >= until) break;
-      if (countsByName(tally.totals).posts > 0) starts.add(startOfPeriod(period));
+      const start = startOfPeriod(period);
+      if (start >= until) break;
+      if (endOf(level, start) > since && countsByName(tally.totals).posts > 0) starts.add(start);
     }
-    for (const since of [...starts].reverse()) {
-      const found = await search(finer, { since, until: endOf(level, since) });
+    for (const start of edge === "first" ? starts : [...starts].reverse()) {
+      const found = await search(finer, { since: start, until: endOf(level, start) });
       if (found !== undefined) return found;
     }
     return undefined;
   }
   return search(TIME_LEVELS.toReversed(), {});
 }
+
+export const oldestMinute = (board: Board, since = -Infinity): Promise<number | undefined> =>
+  edgeMinute(board, "first", { since, until: Infinity });
+
+export const newestMinute = (board: Board, until = Infinity): Promise<number | undefined> =>
+  edgeMinute(board, "last", { since: -Infinity, until });
 
 /** A board for one report, which reads each run of rows once however many of its parts want it. */
 export function remembering(board: Board): Board {

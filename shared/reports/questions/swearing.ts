@@ -1,4 +1,3 @@
-import { conditionFor } from "../conditions.ts";
 import { holdByKey, noteDominance, noteDominanceByKey, originsFor } from "../dominance.ts";
 import { methodNote, noteMissing } from "../notes.ts";
 import { firstRows, nameColumn, POSTS_COLUMN, RATE_NOTE, SWEARING, SWEARING_COLUMNS } from "./measures.ts";
@@ -66,10 +65,7 @@ function mostCursed(label: string, name: "hashtag" | "topic", inVulgarPosts: str
       return {
         columns: [nameColumn(name), POSTS_COLUMN, ...SWEARING_COLUMNS],
         rows,
-        // Where the filter has a hashtag or topic already, the row's is required as well and must not replace it.
-        behind: rows
-          .map((row) => String(row[name]))
-          .map((value) => (filter[name] ? { where: [conditionFor(name, value)] } : { [name]: value })),
+        behind: rows.map((row) => ({ [name]: String(row[name]) })),
         notes: [...cautions, methodNote("Ranked by vulgar posts."), RATE_NOTE, ...leaders.notes],
         chart: { type: "bars", category: name, values: ["vulgar"], axis: "Posts with a swear word" },
       };
