@@ -36,7 +36,7 @@ async function printFirstRows(result: QueryResult): Promise<void> {
 }
 
 export function register(program: Command): void {
-  addCommand(program, "sql <query>", "run DuckDB SQL over the views posts and topics", [
+  addCommand(program, "sql <query>", "run DuckDB SQL over the views posts, topics and labels", [
     'sql "SELECT country, count(*) AS posts FROM posts GROUP BY ALL ORDER BY posts DESC"',
     'sql "DESCRIBE posts" --json',
   ])
@@ -49,6 +49,7 @@ export function register(program: Command): void {
       await reading(options, ({ ports }) =>
         readLake(ports.blobs, async (lake) => {
           await refuseOwnFilesIn(query, lake, options.azure ? undefined : options.data);
+          if (/\blabels\b/i.test(query)) for (const { problem } of lake.labels.unreadable) say(problem);
           const result = await lake.script(query);
           await (options.json ? writeToStdout(jsonOf(result)) : printFirstRows(result));
         }),

@@ -4,7 +4,7 @@ import { DATABASE_FILE, hasArchive } from "../../shared/adapters/local/folder.ts
 import { InputError, unlessThrown } from "../../shared/util/errors.ts";
 
 /** What a collection keeps in its folder. Some disks ignore letter case. */
-const OWN_NAME = /^(tattletale\.db(-\w+)?|rebuilding\.ndjson.*|settings\.json|raw|index|lake|locks|tmp)$/i;
+const OWN_NAME = /^(tattletale\.db(-\w+)?|rebuilding\.ndjson.*|settings\.json|raw|index|lake|labels|locks|tmp)$/i;
 const MOST_LINKS = 40;
 
 /** Where a write to `path` lands, through any links, even if nothing is there yet. */

@@ -49,7 +49,8 @@ export interface LabelDescription<Details = unknown> extends LabelMethod<Details
   filter: Record<string, string | readonly string[]>;
   /** ISO 8601 in UTC. */
   madeAt: string;
-  /** How many posts were given a value then. */
+  /** How many posts were selected then, and how many of them were given a value. */
+  selected: number;
   posts: number;
 }
 

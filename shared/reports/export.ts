@@ -3,11 +3,13 @@ import { blameQuery, type Held, type Lake } from "../storage/lake/reader.ts";
 import { csv } from "./export/csv.ts";
 import type { ExportFormat } from "./export/formats.ts";
 import { geojson, idLines, ndjson } from "./export/json.ts";
+import { exportedLabels } from "./export/labels.ts";
 import { withOwnColumns } from "./export/own-columns.ts";
 import { definePseudonyms, pseudonymised } from "./export/pseudonyms.ts";
 import { avroFile, parquet } from "./export/typed.ts";
 import { xlsx } from "./export/xlsx.ts";
 import type { Filter } from "./filter.ts";
+import { noteUnreadableLabels } from "./label-notes.ts";
 import { type Note, noteMissing } from "./notes.ts";
 import { findOwnColumn } from "./own-columns.ts";
 import { drawSample, type RandomSample, sampleNote } from "./random-sample.ts";
@@ -55,28 +57,27 @@ export async function exportPosts(
   const mapped = format === "geojson" && !sql;
   const notes = [...selection.notes, ...(sample ? [sampleNote(sample)] : [])];
   if (mapped) notes.push(...(await noteMissing(lake, selection, "lat", "coordinates")));
+  const isNarrowed = Boolean(pseudonymKey) || where !== "true";
+  const labels = (sql ? isNarrowed : !ids) ? await exportedLabels(lake) : [];
+  if (!ids) notes.push(...noteUnreadableLabels(lake));
   let posts = `FROM revisions WHERE ${where} ${mapped ? "AND lat IS NOT NULL" : ""}`;
   if (pseudonymKey) {
     await definePseudonyms(lake.connection, pseudonymKey);
     const kept = await Promise.all(keep.map((name) => findOwnColumn(lake, name)));
-    posts = pseudonymised(posts, [...new Set(kept)]);
+    posts = pseudonymised(posts, [...new Set(kept)], labels);
   }
 
   let held: Held;
   if (sql) {
-    if (pseudonymKey || where !== "true") {
-      // The other views are built on this one.
-      await lake.connection.run(
-        `CREATE OR REPLACE VIEW revisions AS FROM ${(await lake.hold(posts, parameters)).table}`,
-      );
-    }
+    if (isNarrowed) await lake.labels.replaceRevisions(`FROM ${(await lake.hold(posts, parameters)).table}`);
     held = await lake.hold(`FROM (\n${sql.trimEnd().replace(/;$/, "")}\n) ${limit}`).catch(blameQuery);
   } else if (ids || !format) {
     held = await lake.hold(`SELECT id FROM (${posts}) ORDER BY ${OLDEST_FIRST} ${limit}`, parameters);
   } else {
     const order = { by: OLDEST_FIRST, limit: filter.limit };
-    const sorted = await lake.holdSorted(`SELECT ${POST_COLUMNS} FROM (${posts})`, order, parameters);
-    const own = await withOwnColumns(lake, sorted, format);
+    const columns = [...POST_COLUMNS, ...labels.map(({ column }) => column)];
+    const sorted = await lake.holdSorted(`SELECT ${columns} FROM (${posts})`, order, parameters);
+    const own = await withOwnColumns(lake, sorted, format, labels);
     held = own.held;
     notes.push(...own.notes);
   }

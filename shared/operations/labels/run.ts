@@ -166,6 +166,7 @@ async function startRun<Post>(
       command,
       madeAt: new Date(ports.clock.now()).toISOString(),
       filter: filterTextOf(request.filter),
+      selected: count,
       posts: labelled,
       ...method,
       classes: method.classes && classNames(method.classes),

@@ -1,5 +1,6 @@
 // Rows that `export` wrote. Their cells are a post's own fields, so nothing is decoded or worked out again.
 import { COLUMN_LIST, type ColumnType, OWN_PREFIX } from "../../model/columns.ts";
+import { SCORE_SUFFIX } from "../../model/labels.ts";
 import type { PlaceHints, Post } from "../../model/post.ts";
 import { OPTIONAL_PARTS, type Part } from "../../model/row-columns.ts";
 import { unlessThrown } from "../../util/errors.ts";
@@ -53,6 +54,21 @@ function isUnchanged(cell: string, exported: string): boolean {
   return isRounded ? Math.abs(Number(cell) / Number(exported) - 1) < 1e-5 : cell === String(Number(exported));
 }
 
+/**
+ * The headings, in lower case, of the labels in a whole export. Like its mood, they are results, and are not read back.
+ * A label is told by its column of scores, unless that is one of the user's own.
+ */
+function labelHeadings(headings: readonly string[], inExtra: ReadonlyMap<string, string>): Set<string> {
+  const scores = headings.filter((name) => name.endsWith(SCORE_SUFFIX) && !name.startsWith(OWN_PREFIX));
+  return new Set(
+    scores.flatMap((score) => {
+      const name = score.slice(0, -SCORE_SUFFIX.length);
+      const isOwn = inExtra.has(score) && !headings.includes(OWN_PREFIX + score);
+      return headings.includes(name) && !isOwn ? [name, score] : [];
+    }),
+  );
+}
+
 /** The cells in the row's `extra`, and over them the user's own columns, which were exported or added afterwards. */
 function ownCells(
   row: TableRow,
@@ -67,9 +83,12 @@ function ownCells(
   const inExtra = new Map([...cells.keys()].map((key) => [key.trim().toLowerCase(), key]));
   const filled = new Map(row.unusedCells());
   const names = new Set(cells.keys());
+  const labels = row.columns.layout === "export" ? labelHeadings(lowerCase, inExtra) : new Set<string>();
   for (const heading of row.names.filter(isAdded)) {
+    if (labels.has(heading.toLowerCase())) continue;
     const unprefixed = heading.startsWith(OWN_PREFIX) ? heading.slice(OWN_PREFIX.length) : "";
-    const given = IN_WHOLE_EXPORT.has(unprefixed.toLowerCase()) ? unprefixed : unguarded(heading);
+    const isTaken = [IN_WHOLE_EXPORT, labels].some((taken) => taken.has(unprefixed.toLowerCase()));
+    const given = isTaken ? unprefixed : unguarded(heading);
     const name = inExtra.get(given.toLowerCase()) ?? given;
     const cell = filled.get(heading);
     const value = typeof cell === "string" ? unguarded(cell) : cell;

@@ -6,10 +6,10 @@ import { identifier, literal } from "../../storage/lake/sql.ts";
 import { figure, type Note } from "../notes.ts";
 import { cellOf, comparableName, jsonPointer, type OwnColumn, ownColumnsIn } from "../own-columns.ts";
 import type { ExportFormat } from "./formats.ts";
+import type { ExportedLabel } from "./labels.ts";
 
 const FORMATS: readonly ExportFormat[] = ["csv", "xlsx", "parquet"];
 const MOST_COLUMNS = 500;
-const TAKEN = new Set<string>(POST_COLUMNS);
 
 // Neither has a leading zero, which marks a code, or more digits than a spreadsheet keeps, which marks an id.
 const INTEGER = String.raw`'-?(0|[1-9]\d{0,14})'`;
@@ -19,15 +19,20 @@ const DECIMAL = String.raw`'-?(0|[1-9]\d{0,14})(\.\d+)?'`;
 export const extraWith = (columns: readonly OwnColumn[]): string =>
   `nullif(json_merge_patch('{}', json_object(${columns.map((column) => `${literal(column.name)}, ${cellOf(column)}`)}))::VARCHAR, '{}')`;
 
-/** Adds the user's columns to held posts. One in which every cell is a plain number is numeric, except in CSV. */
+/** Adds the user's columns to held posts, before their `labels`. One in which every cell is a plain number is numeric, except in CSV. */
 export async function withOwnColumns(
   lake: Lake,
   posts: Held,
   format: ExportFormat,
+  labels: readonly ExportedLabel[],
 ): Promise<{ held: Held; notes: Note[] }> {
   const found = FORMATS.includes(format) ? await ownColumnsIn(lake, posts.table) : [];
   const columns = found.slice(0, MOST_COLUMNS);
-  if (columns.length === 0) return { held: posts, notes: [] };
+  const labelled = labels.map(({ column, heading }) => `${column} AS ${identifier(heading)}`);
+  if (columns.length === 0) {
+    const all = `SELECT ${[...POST_COLUMNS, ...labelled]} FROM ${posts.table}`;
+    return { held: labels.length > 0 ? await lake.view(all) : posts, notes: [] };
+  }
 
   // One call reads all of a post's cells, so that its JSON is parsed once.
   const keys = columns.flatMap(({ spellings }) => spellings);
@@ -40,13 +45,16 @@ export async function withOwnColumns(
       WHEN bool_and(regexp_full_match(${cell}, ${DECIMAL})) THEN 'DOUBLE' END`;
   const [row] =
     format === "csv" ? [] : await lake.rows<{ types: string[] }>(`SELECT [${cells.map(typeOf)}] AS types ${from}`);
+  const taken = new Set<string>([...POST_COLUMNS, ...labels.map(({ heading }) => comparableName(heading))]);
   const own = columns.map(({ name }, at) => {
-    const heading = TAKEN.has(comparableName(name)) ? OWN_PREFIX + name : name;
+    const heading = taken.has(comparableName(name)) ? OWN_PREFIX + name : name;
     return `${cells[at]}::${row?.types[at] ?? "VARCHAR"} AS ${identifier(heading)}`;
   });
-  const held = await lake.view(`SELECT ${POST_COLUMNS}, ${own} ${from}`);
+  const held = await lake.view(`SELECT ${[...POST_COLUMNS, ...own, ...labelled]} ${from}`);
   // CSV keeps each cell's text. It may be a number, whose minus sign must not be guarded as that of a VARCHAR is.
-  if (format === "csv") for (const column of held.columns.slice(POST_COLUMNS.length)) column.type = "VARIANT";
+  if (format === "csv")
+    for (const column of held.columns.slice(POST_COLUMNS.length, POST_COLUMNS.length + own.length))
+      column.type = "VARIANT";
   const text = `Only ${MOST_COLUMNS} of your ${figure(found.length)} columns are written as columns. All are in extra.`;
   return {
     held,

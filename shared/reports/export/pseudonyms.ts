@@ -4,6 +4,7 @@ import { STORED } from "../../storage/lake/columns.ts";
 import type { Connection } from "../../storage/lake/duckdb.ts";
 import { literal } from "../../storage/lake/sql.ts";
 import type { OwnColumn } from "../own-columns.ts";
+import type { ExportedLabel } from "./labels.ts";
 import { extraWith } from "./own-columns.ts";
 
 /** With a scheme, or as Bluesky and Mastodon show them: a host and a path. Even a short link can lead back to its post. */
@@ -25,14 +26,15 @@ const TREATMENTS: Record<Privacy, (value: string) => string> = {
   words: (value) => `if(scrubbed(clean_text) = clean_text, ${value}, NULL)`,
 };
 
-/** SQL for the pseudonymised rows of a query on the stored columns, with only the `kept` ones of the user's. It needs `definePseudonyms`. */
-export function pseudonymised(rows: string, kept: readonly OwnColumn[]): string {
+/** SQL for the pseudonymised rows of a query on the stored columns and `labels`, with only the `kept` ones of the user's. It needs `definePseudonyms`. */
+export function pseudonymised(rows: string, kept: readonly OwnColumn[], labels: readonly ExportedLabel[]): string {
   const columns = STORED.map(({ name, type, privacy }) => {
     if (name === "extra" && kept.length > 0) return `${extraWith(kept)} AS extra`;
     const treat = TREATMENTS[privacy];
     const isByItem = type === "VARCHAR[]" && !["keep", "drop", "words"].includes(privacy);
     return `${isByItem ? `[${treat("item")} FOR item IN ${name}]` : treat(name)} AS ${name}`;
   });
+  for (const { column, privacy } of labels) columns.push(`${TREATMENTS[privacy](column)} AS ${column}`);
   return `SELECT ${columns.join(", ")} FROM (${rows})`;
 }
 

@@ -6,8 +6,9 @@ import { asMoods, labelsOf, type Meanings, moodsOf, parseMeanings, plainLabel } 
 import { conditionFor } from "../conditions.ts";
 import { type Field, findField } from "../fields.ts";
 import type { FilterText } from "../filter.ts";
+import { isLabelField } from "../label-fields.ts";
 import { figure, methodNote, moreRowsNote, type Note } from "../notes.ts";
-import { findOwnColumn } from "../own-columns.ts";
+import { columnNamed, findOwnColumn, ownColumns } from "../own-columns.ts";
 import type { Selection } from "../selection.ts";
 import { MOODS, percent } from "../shares.ts";
 import { accuracyOf, type Confusion, correctedShares, kappaOf, labelScores } from "../statistics/confusion.ts";
@@ -38,6 +39,12 @@ function refuseTooMany(column: Field, against: Field): never {
   throw new UsageError(
     `${column.name} and ${against.name} have over ${MOST_LABELS} different values between them, so they are not both labels.`,
   );
+}
+
+/** The user's own column of that name, or else a stored label. */
+export async function findCoding(lake: Lake, typed: string): Promise<Field> {
+  if (isLabelField(lake, typed) && !columnNamed(await ownColumns(lake), typed)) return findField(lake, typed);
+  return findField(lake, OWN_PREFIX + (await findOwnColumn(lake, typed)).name);
 }
 
 async function countPairs(
@@ -169,7 +176,7 @@ export const agreement = defineQuestion({
     },
   },
   async answer(lake, { filter, selection, limit, ...asked }) {
-    const column = await findField(lake, OWN_PREFIX + (await findOwnColumn(lake, asked.column)).name);
+    const column = await findCoding(lake, asked.column);
     const against = await findField(lake, asked.against, filter.tz);
     const other = against.name === "sentiment" ? "Tattletale's mood" : against.name;
     const pairs = await countPairs(lake, selection, column, against);

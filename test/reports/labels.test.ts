@@ -1,0 +1,62 @@
+import { describe, expect, it } from "vitest";
+import { exportPosts } from "../../shared/reports/export.ts";
+import { parseFilter } from "../../shared/reports/filter.ts";
+import { readLake } from "../../shared/storage/lake/reader.ts";
+import { collect } from "../../shared/util/iterables.ts";
+import { inProcess } from "../support/in-process.ts";
+import { ask, makeLabel, query } from "../support/labels.ts";
+
+const TABLE = `id,author,text,desk
+1,ada,The ferry is late,north
+2,ben,The ferry is lovely,north
+3,cy,My bus never came,south
+`;
+
+const byVehicle = ({ text }) => ({ value: text.includes("ferry") ? "=ferry @ada" : "bus", score: 0.75 });
+
+async function labelled() {
+  const collection = await inProcess();
+  await collection.load(TABLE);
+  await makeLabel(collection.ports, "mode", byVehicle);
+  return collection;
+}
+
+const exported = ({ blobs }, { filter = {}, ...request }) =>
+  readLake(blobs, async (lake) => {
+    const { content } = await exportPosts(lake, { filter: parseFilter(filter), ...request });
+    return (await collect(content)).join("");
+  });
+
+const objectsIn = (lines) => JSON.parse(`[${lines.trim().replaceAll("\n", ",")}]`);
+
+describe("an export", () => {
+  it("has labels as columns, which do not come back as the user's own when it is loaded", async () => {
+    const { ports, load } = await labelled();
+    const [{ key }] = await query(ports, "SELECT key FROM posts WHERE id = '3'");
+    await load(`key,text,mode\n${key},My bus never came,mine\n`, { name: "more.csv" });
+    const csv = await exported(ports, { format: "csv" });
+    const [header, first] = csv.split("\n");
+    expect(header).toMatch(/,key,desk,extra\.mode,mode,mode\.score$/);
+    expect(first).toMatch(/,north,,'=ferry @ada,0\.75$/);
+
+    await load(csv.replace(",mine,bus,", ",changed,bus,"), { name: "coded.csv" });
+    const cells = await query(ports, "SELECT extra FROM posts ORDER BY id");
+    expect(cells.map(({ extra }) => JSON.parse(extra))).toEqual([
+      { desk: "north" },
+      { desk: "north" },
+      { desk: "south", mode: "changed" },
+    ]);
+    const { rows } = await ask(ports, "agreement", { column: "mode", against: "mode" });
+    expect(rows).toContainEqual(expect.objectContaining({ label: "changed", as_bus: 1 }));
+  });
+
+  it("filters and pseudonymises the view of labels with the posts", async () => {
+    const { ports } = await labelled();
+    const request = { format: "ndjson", pseudonymKey: "k".repeat(32), filter: { words: "late" } };
+    const [post] = objectsIn(await exported(ports, request));
+    expect(post.mode).toBe(`=ferry @${post.author}`);
+    expect(objectsIn(await exported(ports, { ...request, sql: "FROM labels" }))).toEqual([
+      { key: post.key, name: "mode", value: post.mode, score: 0.75 },
+    ]);
+  });
+});
