@@ -2,6 +2,7 @@ import { SOURCE_TRAITS, type Source } from "../model/sources.ts";
 import { lazy } from "../util/lazy.ts";
 import { isDetected } from "./language/detector.ts";
 import { isEnglishWord, isLaughter } from "./language/english-words.ts";
+import { isHindiInLatin } from "./language/markers.ts";
 import {
   CLASSES,
   ENGLISH,
@@ -57,6 +58,9 @@ const LIKELY = 0.5;
 const CANDIDATE_SHARE = 1 / 8;
 /** A tag is ignored if the general detector scores its language this far below another. */
 const CLOSE_CALL = 0.1;
+/** People who write these often have their apps set to Spanish, so that tag favours it over them by only `SPANISH_FIRST`. */
+const BESIDE_SPANISH = ["ca", "gl", "eu"].map((lang) => CLASSES.indexOf(lang));
+const SPANISH_FIRST = 0.5;
 const WORDS_SHOWN = 5;
 
 // Loaded late, because posts whose tag is trusted never need it.
@@ -75,6 +79,7 @@ function decideByWords(words: readonly string[], hint: string | undefined, hintO
   // Malay is told from Indonesian by its tag alone.
   const languages: (string | undefined)[] = CLASSES.map((lang) => (lang === "id" && hint === "ms" ? hint : lang));
   if (sure !== undefined) return { lang: languages[sure], by: "words" };
+  if (isHindiInLatin(words)) return { lang: hint === "ur" ? hint : "hi", by: "words" };
 
   const opinion = secondOpinion(words);
   const odds = oddsOf(signsOf(tally, opinion), model().regression);
@@ -87,6 +92,7 @@ function decideByWords(words: readonly string[], hint: string | undefined, hintO
   if (hint && !languages.includes(hint) && !isRuledOut(hint)) languages[OTHER] = hint;
   const hinted = hint ? languages.indexOf(hint) : -1;
   if (hinted >= 0) odds[hinted] = (odds[hinted] as number) + hintOdds;
+  if (hint === "es") for (const at of BESIDE_SPANISH) odds[at] = (odds[at] as number) + hintOdds - SPANISH_FIRST;
 
   const chances = softmax(odds);
   const best = bestOf(chances);
@@ -105,7 +111,10 @@ export function decideLanguage({ text, lang, source }: LanguageClues): Decision 
   if (tag && languageTag === "trusted") return { lang: tag, by: "tag" };
   const prose = proseOf(text);
   if (!prose) return { lang: undefined, by: "empty" };
-  if (prose.otherScript) return { lang: languageOfScript(prose.otherScript, tag), by: "script" };
+  if (prose.otherScript) {
+    const verdict = languageOfScript(prose.otherScript, tag);
+    return { ...verdict, by: verdict.candidates ? "doubt" : "script" };
+  }
   return decideByWords(
     prose.words.filter((word) => !isLaughter(word)),
     tag,
