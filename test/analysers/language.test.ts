@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decideLanguage, explainLanguage, languageOf, mayBeIn } from "../../shared/analysers/language.ts";
 import { normaliseLanguage } from "../../shared/analysers/language-codes.ts";
+import { readRecord } from "../../shared/platforms/read.ts";
+import { columnsOf } from "../../shared/platforms/table/columns.ts";
 
 test.each([
   ["tbh idk fam", "en"],
@@ -79,4 +81,34 @@ test("any text and tag give a code or nothing", () => {
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test.each([
+  ["I really enjoyed the concert last night", "ja", "en"],
+  ["não acredito que isso aconteceu de novo", "en", "pt"],
+  ["mujhe ye film bilkul pasand nahi aayi", "en", "hi"],
+  ["Дякую, друже, дуже гарно", "ru", "uk"],
+  ["Благодаря много, това е страхотно", "en", "bg"],
+  ["اين فيلم خيلي خوب است", "ar", "fa"],
+  ["آپ کیسے ہیں", "en", "ur"],
+  ["मला हे खूप आवडलं आहे", "hi", "mr"],
+  ["quin dia més bonic", "es", "ca"],
+  ["hoxe non vou sair", "es", "gl"],
+  ["渋谷駅到着", "en", "ja"],
+  ["誤解", "ja", "ja"],
+  ["誤解", "en", undefined],
+  ["我的最愛の店，真的很好吃，推薦給大家", "ja", "zh"],
+  ["오늘 날씨 좋다 ツー", "en", "ko"],
+])("%j, by an author whose setting is %s, is %s", (text, lang, real) =>
+  expect(languageOf({ text, lang, source: "bluesky" })).toBe(real),
+);
+
+test("a tweet's or a table's account language is not taken for the post's", () => {
+  const text = "não acredito que isso aconteceu de novo";
+  const [{ post }] = readRecord(JSON.stringify({ id_str: "1234567890123", text, user: { lang: "en" } }), {
+    lang: "all",
+  });
+  expect([post.source, languageOf(post)]).toEqual(["twitter", "pt"]);
+  for (const account of ["user_lang", "from_user_lang", "account_lang", "user.lang", "Author language"])
+    expect(columnsOf(["id", "text", "from_user", "from_user_id", account]).at.lang).toBeUndefined();
 });

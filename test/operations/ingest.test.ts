@@ -35,6 +35,7 @@ test("every record is accounted for, and loading or replaying it again changes n
     notices: 3,
     rejected: 1,
     removed: 1,
+    left_out: { posts: 1, readable: expect.any(Number), languages: { fr: 1 }, option: "--lang all" },
   });
   expect(first.stderr).toMatch(/left out 1 post \(fr 1\).*replay --lang all/);
   expect(first.stderr).toContain(`--lang all --data ${data.folder}"`);
@@ -44,8 +45,8 @@ test("every record is accounted for, and loading or replaying it again changes n
   const counters = await data.json("counters");
   expect(counters).toMatchObject({ posts: 2, vulgar: 1, swears: 2, positive: 1, neutral: 0, negative: 1 });
   const again = { records: 10, stored: 0, duplicates: 3, filtered: 3, notices: 3, rejected: 1, removed: 0 };
-  expect(await data.json("ingest", file)).toEqual(again);
-  expect(await data.json("replay")).toEqual(again);
+  expect(await data.json("ingest", file)).toMatchObject(again);
+  expect(await data.json("replay")).toMatchObject(again);
   expect(await data.json("counters")).toEqual(counters);
   expect(data.files("raw")).toHaveLength(1);
 

@@ -29,7 +29,7 @@ export const CYRILLIC: Neighbours = {
   ),
   sr: markers("је није ово сам као али шта који која", /[ђћ]|[јљњџ]/),
   mk: markers("ќе што многу како само дека", /[ѓќѕ]/),
-  kk: markers("мен және үшін емес", /[әғқұһ]/),
+  kk: markers("мен және үшін емес", /[әғқұһ]|і.*[үөң]|[үөң].*і/),
 };
 
 // Persian is also typed on Arabic keyboards, so its words are listed with Arabic's ي and ك.
@@ -43,7 +43,7 @@ export const ARABIC: Neighbours = {
     دوستان امروز كنم كن كرد كردن ميشه هاي ولي`,
     /[پژ]/,
   ),
-  ur: markers("كا كي كے كو سے اور بھي نے يہ وہ تھا", /[ٹڈڑںےۓ]|ہ/),
+  ur: markers("كا كي كے كو سے اور بھي نے يہ وہ تھا", /[ٹڈڑںےۓ]/),
   ps: markers("چې دې", /[ټځڅډړږښګڼۍ]/),
   ckb: markers("لە بۆ", /[ڕڵێ]/),
 };
@@ -67,16 +67,17 @@ export function markedLanguage(words: readonly string[], neighbours: Neighbours)
 
 // As `proseOf` leaves them. The second list's words are common in other languages too, so they only add weight.
 const HINDI_IN_LATIN = new Set(
-  wordsOf(`hain nahi nahin nhi kya kyu kyun kyon aur bhi toh yeh woh koi kuch kuchh aap aapka aapki aapke aapko apka apki apko apna apne apni
-    tumhe tumhara tumhari mujhe mujhko tujhe hume humein hamara hamare mera meri tera teri uska uski uske usko iska iski unka unki unke
-    raha rahe rahi rha rhe rhi gaya gayi gya hoga hogi hota hoti hua hoon karo karna karne karta karte karti karke kiya kijiye
-    diya liya liye chahiye sakta sakte wala wali wale bahut bohot bahot bhut accha acha achha achi bilkul lekin magar phir abhi kabhi
+  wordsOf(`hain nahi nahin nhi kya kyu kyun kyon aur bhi yeh woh koi kuch kuchh aap aapka aapki aapke aapko apka apki apko apna apne apni
+    tumhe tumhara tumhari mujhe mujhko tujhe hume humein hamara hamare meri tera teri uska uski uske usko iska iski unka unki unke
+    raha rahe rahi rha rhe rhi gaya gayi gya hoga hogi hota hoti hoon karo karna karne karta karte karti karke kiya kijiye
+    diya liya liye chahiye sakta sakte wali wale bahut bohot bahot bhut accha acha achha achi bilkul lekin magar phir abhi kabhi
     sabhi aaj yaar bhai bhaiya didi kaise kaisa kaun kahan kitna aisa aise jaise matlab baat dekh dekho pyaar pyar zindagi
-    maza aaya aayi pasand sirf logon hamesha jaldi theek thik bolo batao yaad khud wahi yahi mein`),
+    maza aaya aayi pasand sirf logon hamesha jaldi theek thik bolo batao yaad khud wahi yahi`),
 );
 const ALSO_HINDI = new Set(
   wordsOf(
-    "hai ho hi ka ki ke ko se ne na ye wo ek ab tu tum hum mai main mere tere tha thi kar par pe jo ji bas sab kab jab dil log h",
+    `hai ho hi ka ki ke ko se ne na ye wo ek ab tu tum hum mai main mere tere tha thi kar par pe jo ji bas sab kab jab dil log h
+    toh wala mein hua mera`,
   ),
 );
 const HINDI_SHARE = 0.25;

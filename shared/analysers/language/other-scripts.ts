@@ -57,7 +57,7 @@ type Verdict = { lang: string | undefined; candidates?: string[] };
 function byCharacters(text: string, hint: string | undefined): Verdict {
   // Cantonese and the like can only be known by their tags.
   const isChineseTag = hint !== undefined && scriptOf(hint)?.startsWith("Han");
-  const lang = chineseOrJapanese(text) ?? (isChineseTag ? "zh" : hint === "ja" ? hint : undefined);
+  const lang = chineseOrJapanese(text, isChineseTag ? "zh" : hint === "ja" ? hint : undefined);
   if (!lang) return { lang, candidates: ["ja", "zh"] };
   return { lang: lang === "zh" && isChineseTag ? hint : lang };
 }
