@@ -1,9 +1,11 @@
 import { basename, resolve } from "node:path";
-import type { CommandLine, Host } from "../shared/adapters/http/health-routes.ts";
+import type { CommandLine } from "../shared/adapters/http/health-routes.ts";
+import type { ServerHost } from "../shared/adapters/http/server.ts";
 import type { OutageWatcher } from "../shared/ports/index.ts";
 import { packageFile } from "../shared/util/package-files.ts";
 import type { CollectionOptions } from "./collection.ts";
 import { say } from "./output/terminal.ts";
+import { uploadReader } from "./uploads/reader.ts";
 
 function quoted(word: string): string {
   if (process.platform === "win32") return /^[\w.:\\/-]+$/.test(word) ? word : `"${word}"`;
@@ -21,11 +23,12 @@ function commandLineFor({ data, azure }: CollectionOptions): CommandLine {
 }
 
 /** For a command that serves the dashboard. Give `onOutage` to `whileWorking`, so that the page outlives a failure. */
-export function dashboardHost(options: CollectionOptions): Host & { onOutage: OutageWatcher } {
+export function dashboardHost(options: CollectionOptions): ServerHost & { onOutage: OutageWatcher } {
   const lastsUntil = new Map<string, number>();
   let lastSaid: string | undefined;
   return {
     commandLine: commandLineFor(options),
+    uploadReader: uploadReader(options),
     outages: () => [...lastsUntil].flatMap(([cause, until]) => (Date.now() < until ? cause : [])),
     onOutage(cause, pause) {
       if (cause !== lastSaid) say(`The pipeline is paused, and will try again. ${cause}`);

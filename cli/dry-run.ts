@@ -6,7 +6,7 @@ import type { ReadOptions } from "../shared/model/read-options.ts";
 import { readRecord } from "../shared/platforms/read.ts";
 import { InputError } from "../shared/util/errors.ts";
 import type { IngestOptions } from "./load.ts";
-import { readOptionsOf } from "./options/read.ts";
+import { fileOptionsOf } from "./options/read.ts";
 import { type ColumnReport, columnReportOf, describeColumns } from "./output/column-report.ts";
 import { printTable } from "./output/table.ts";
 import { print, printJson, say } from "./output/terminal.ts";
@@ -24,7 +24,7 @@ interface Preview {
   rejected: { line: number; cause: string }[];
 }
 
-function previewOf(chunk: Chunk, options: ReadOptions): Preview {
+export function previewOf(chunk: Chunk, options: ReadOptions): Preview {
   const { file, lines } = chunk.origin;
   const preview: Preview = { file, columns: columnReportOf(chunk, options), posts: [], rejected: [] };
   for (const [index, record] of linesOf(chunk).entries()) {
@@ -69,11 +69,7 @@ export async function dryRun(paths: string[], options: IngestOptions): Promise<v
   const faults: string[] = [];
   for (const input of await findInputs(paths)) {
     try {
-      for await (const preview of previewsOf(input, {
-        ...readOptionsOf(options),
-        encoding: options.encoding,
-        sheet: options.sheet,
-      })) {
+      for await (const preview of previewsOf(input, fileOptionsOf(options))) {
         if (options.json) previews.push(preview);
         else printPreview(preview);
       }

@@ -1,4 +1,4 @@
-import { findInputs } from "../shared/inputs/files.ts";
+import { findInputs, nameOf } from "../shared/inputs/files.ts";
 import type { TableChoices } from "../shared/operations/ingest/table-load.ts";
 import { type InputResult, ingest } from "../shared/operations/ingest.ts";
 import { waitingIn } from "../shared/pipeline/backlog.ts";
@@ -6,7 +6,7 @@ import type { KeyValueStore } from "../shared/ports/key-values.ts";
 import { InputError } from "../shared/util/errors.ts";
 import { type CollectionOptions, withCollection } from "./collection.ts";
 import { interruption } from "./interrupt.ts";
-import { type GivenReadOptions, readOptionsOf } from "./options/read.ts";
+import { fileOptionsOf, type GivenReadOptions } from "./options/read.ts";
 import { useSettings } from "./options/settings.ts";
 import { columnReporter } from "./output/column-report.ts";
 import { startProgress } from "./output/progress.ts";
@@ -25,9 +25,24 @@ async function faultOf(
   keyValues: KeyValueStore,
 ): Promise<string | undefined> {
   if (failure || summary.counts.records > summary.counts.rejected) return failure;
-  const name = input.path === "-" ? "The standard input" : input.path;
+  const name = input.path === "-" ? "The standard input" : nameOf(input);
   const [first] = await firstRejects(keyValues, summary, 1);
   return `${name} has no record that could be read${first ? ` (line ${first.line}: ${first.cause})` : ""}.`;
+}
+
+/** What makes a load a failure. A folder may well hold other things than posts, so those are only warned of. */
+export async function faultsOf(
+  results: readonly InputResult[],
+  keyValues: KeyValueStore,
+  warn: (message: string) => void,
+): Promise<string[]> {
+  const faults: string[] = [];
+  for (const result of results) {
+    const fault = await faultOf(result, keyValues);
+    if (fault && (result.input.named || result.failure)) faults.push(fault);
+    else if (fault && result.summary.counts.records > 0) warn(fault);
+  }
+  return faults;
 }
 
 export async function load(paths: string[], options: IngestOptions): Promise<void> {
@@ -41,12 +56,7 @@ export async function load(paths: string[], options: IngestOptions): Promise<voi
     async (collection) => {
       const { ports } = collection;
       const { languages } = await useSettings(options.settings, ports);
-      const readOptions = {
-        ...readOptionsOf({ ...options, lang: options.lang ?? languages }),
-        encoding: options.encoding,
-        sheet: options.sheet,
-        table: options.table,
-      };
+      const readOptions = fileOptionsOf({ ...options, lang: options.lang ?? languages });
       const wasWorkQueued = waitingIn(await ports.bus.depths()) > 0;
       const progress = startProgress(size);
       const { summary, results } = await finishWork(
@@ -66,13 +76,7 @@ export async function load(paths: string[], options: IngestOptions): Promise<voi
         say(
           "Work that another command had queued was done too. Any of these posts that it stored count as duplicates.",
         );
-      const faults: string[] = [];
-      for (const result of results) {
-        const fault = await faultOf(result, ports.keyValues);
-        // A folder may well hold other things than posts.
-        if (fault && (result.input.named || result.failure)) faults.push(fault);
-        else if (fault && result.summary.counts.records > 0) say(fault);
-      }
+      const faults = await faultsOf(results, ports.keyValues, say);
       if (!isAnyRead && faults.length === 0) faults.push(`No record could be read from ${paths.join(", ")}.`);
       if (faults.length > 0) throw new InputError(faults.join("\n"));
     },

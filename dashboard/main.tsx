@@ -3,6 +3,7 @@ import "./styles/layout.css";
 import "./styles/parts.css";
 import "./styles/pages.css";
 import "./styles/health.css";
+import "./styles/load.css";
 import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Pulse } from "../shared/adapters/http/pulse.ts";
@@ -13,6 +14,8 @@ import { CurrentHealth, useHealthCheck } from "./health/use-health.ts";
 import { Warnings } from "./health/warnings.tsx";
 import { CurrentMask, usePageMask } from "./masks.ts";
 import { ExplorePage } from "./pages/explore/explore.tsx";
+import { acceptFiles } from "./pages/load/drop.tsx";
+import { LoadPage } from "./pages/load/load.tsx";
 import { NetworkPage } from "./pages/network.tsx";
 import { OverviewPage } from "./pages/overview/overview.tsx";
 import { PipelinePage } from "./pages/pipeline.tsx";
@@ -24,6 +27,7 @@ const PAGES = [
   { name: "explore", title: "Explore", Page: ExplorePage, offered: hasLake },
   { name: "network", title: "Network", Page: NetworkPage, offered: hasLake },
   { name: "pipeline", title: "Pipeline", Page: PipelinePage, offered: true },
+  { name: "load", title: "Load", Page: LoadPage, offered: hasLake },
 ] as const;
 
 // The Azure function is billed by the request, and its board is rolled up only every ten seconds.
@@ -45,7 +49,7 @@ function App(): VNode {
   const mask = usePageMask(revealed);
   const pulse = useApi<Pulse>("pulse", {}, useTicks(PULSE_MILLISECONDS));
   const { name, title, Page, offered } = PAGES.find(({ name }) => name === param("page")) ?? PAGES[0];
-  const isEmpty = pulse.data?.posts === 0 && name !== "pipeline";
+  const isEmpty = pulse.data?.posts === 0 && name !== "pipeline" && name !== "load";
   useEffect(() => {
     document.title = `${title} · Tattletale`;
   }, [title]);
@@ -85,7 +89,9 @@ function App(): VNode {
               <b>Invented data.</b> This collection holds the sample, whose posts, accounts and figures are all made up.
             </p>
           )}
-          {!offered ? (
+          {name === "load" ? (
+            <LoadPage />
+          ) : !offered ? (
             <NeedsLake title={title} />
           ) : pulse.loading ? (
             <div class="state waiting" role="status" aria-label="Loading" />
@@ -106,4 +112,5 @@ const Root = (): VNode => (
   </CurrentHealth.Provider>
 );
 
+acceptFiles();
 render(<Root />, document.body.appendChild(document.createElement("div")));

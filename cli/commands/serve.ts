@@ -17,6 +17,7 @@ async function serve(options: Options): Promise<void> {
   if (!options.host.trim()) throw new UsageError("--host needs an address, such as 127.0.0.1.");
   const interrupted = interruption();
   const { startServer } = await import("../../shared/adapters/http/server.ts");
+  const { lastStoredAt } = await import("../../shared/pipeline/activity.ts");
   const host = dashboardHost(options);
   await withCollection(
     options,
@@ -25,6 +26,8 @@ async function serve(options: Options): Promise<void> {
         async () => {
           const { url, close } = await startServer(collection, options, host);
           say(`The dashboard for ${collection.name} is at this address. Ctrl-C stops it.`);
+          if (!collection.isReadOnly && (await lastStoredAt(collection.ports.keyValues)) === undefined)
+            say("It has no posts yet. Open it in a browser, and drop a file on the page.");
           if (options.json) printJson({ url });
           else print(url);
           if (!interrupted.aborted) await once(interrupted, "abort");
@@ -32,7 +35,7 @@ async function serve(options: Options): Promise<void> {
         },
         { onOutage: host.onOutage },
       ),
-    // It can be left open on an empty folder, to watch the first posts arrive.
+    // It can be left open on an empty folder, to load the first posts or watch them arrive.
     { create: true, onlyReads: true },
   );
 }

@@ -1,5 +1,5 @@
 import { Argument, type Command, InvalidArgumentError } from "commander";
-import type { Host } from "../../shared/adapters/http/health-routes.ts";
+import type { ServerHost } from "../../shared/adapters/http/server.ts";
 import {
   LIVE_SOURCES,
   SOURCE_OPTIONS,
@@ -57,7 +57,7 @@ async function run(
   source: LiveSource<unknown>,
   options: Options,
   collection: Collection,
-  host: Host | undefined,
+  host: ServerHost | undefined,
   stop: AbortSignal,
 ): Promise<number> {
   const { followSource } = await import("../../shared/operations/stream/follow.ts");

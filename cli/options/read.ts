@@ -1,12 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { normaliseLanguage } from "../../shared/analysers/language-codes.ts";
+import type { FileOptions } from "../../shared/inputs/files/member.ts";
 import type { ReadOptions } from "../../shared/model/read-options.ts";
+import type { TableChoices } from "../../shared/operations/ingest/table-load.ts";
 import { MAP_FIELDS } from "../../shared/platforms/table/columns.ts";
 
 /** As parsed from the command line. What was not given is left out. */
 export type GivenReadOptions = Partial<ReadOptions>;
 
-function parseLanguages(text: string): ReadOptions["lang"] {
+export function parseLanguages(text: string): ReadOptions["lang"] {
   const names = text.split(/[\s,;]+/).filter(Boolean);
   if (names.some((name) => name.toLowerCase() === "all")) return "all";
   const languages = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
@@ -35,7 +37,7 @@ function parseMap(text: string, earlier: Record<string, string> = {}): Record<st
   };
 }
 
-function parseZone(zone: string): string {
+export function parseZone(zone: string): string {
   try {
     return new Intl.DateTimeFormat("en", { timeZone: zone }).resolvedOptions().timeZone;
   } catch {
@@ -63,4 +65,11 @@ export const givenReadOptions = ({ lang, map, tz, dateOrder, entities }: GivenRe
 export const readOptionsOf = (options: GivenReadOptions): ReadOptions => ({
   ...givenReadOptions(options),
   lang: options.lang ?? ["en"],
+});
+
+export const fileOptionsOf = (options: Partial<FileOptions> & TableChoices): FileOptions & TableChoices => ({
+  ...readOptionsOf(options),
+  encoding: options.encoding,
+  sheet: options.sheet,
+  table: options.table,
 });

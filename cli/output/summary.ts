@@ -1,3 +1,4 @@
+import type { LoadSummary } from "../../shared/adapters/http/uploads/reader.ts";
 import type { RunSummary } from "../../shared/pipeline/tracker.ts";
 import type { KeyValueStore } from "../../shared/ports/key-values.ts";
 import { type Rejected, rejectedRecords } from "../../shared/storage/bookkeeping/rejects.ts";
@@ -22,36 +23,41 @@ export async function firstRejects(
   return rejects;
 }
 
-/** Accounts for every record of an ingest or a replay. */
+/** Accounts for every record of an ingest or a replay, in the terminal and on the dashboard. */
+export async function describeSummary(summary: RunSummary, keyValues: KeyValueStore): Promise<LoadSummary> {
+  const { counts, leftOut } = summary;
+  const notes = leftOut.size > 0 ? [describeLeftOut(leftOut)] : [];
+  for (const reject of await firstRejects(keyValues, summary, SHOWN_REJECTS))
+    notes.push(`Rejected: ${placeOf(reject)}: ${reject.cause}`);
+  if (counts.rejected > SHOWN_REJECTS)
+    notes.push(`"tattletale dead-letters" lists all ${grouped(counts.rejected)} rejected records.`);
+  const removed = `${plural(counts.removed, "stored post was", "stored posts were")} removed: deleted on the platform, or now in a language that is left out.`;
+  return {
+    counts,
+    heading: `${plural(counts.records, "record")}:`,
+    lines: [
+      [counts.stored, "stored"],
+      [counts.duplicates, "duplicates of stored posts"],
+      [counts.filtered, "filtered: another language, or already deleted"],
+      [counts.notices, "notices: deletes, limits and the like"],
+      [counts.rejected, "rejected"],
+    ],
+    removed: counts.removed > 0 ? removed : undefined,
+    notes,
+  };
+}
+
 export async function printSummary(
   summary: RunSummary,
   keyValues: KeyValueStore,
   json: boolean | undefined,
 ): Promise<void> {
-  const { counts, leftOut } = summary;
-  if (json) printJson({ ...counts, ...leftOutFields(leftOut) });
+  const { counts, heading, lines, removed, notes } = await describeSummary(summary, keyValues);
+  if (json) printJson({ ...counts, ...leftOutFields(summary.leftOut) });
   else {
     const width = grouped(counts.records).length + 2;
-    const line = (count: number, meaning: string): string => `${grouped(count).padStart(width)}  ${meaning}`;
-    print(
-      [
-        `${plural(counts.records, "record")}:`,
-        line(counts.stored, "stored"),
-        line(counts.duplicates, "duplicates of stored posts"),
-        line(counts.filtered, "filtered: another language, or already deleted"),
-        line(counts.notices, "notices: deletes, limits and the like"),
-        line(counts.rejected, "rejected"),
-        ...(counts.removed > 0
-          ? [
-              `${plural(counts.removed, "stored post was", "stored posts were")} removed: deleted on the platform, or now in a language that is left out.`,
-            ]
-          : []),
-      ].join("\n"),
-    );
+    const table = lines.map(([count, meaning]) => `${grouped(count).padStart(width)}  ${meaning}`);
+    print([heading, ...table, ...(removed ? [removed] : [])].join("\n"));
   }
-  if (leftOut.size > 0) say(describeLeftOut(leftOut));
-  for (const reject of await firstRejects(keyValues, summary, SHOWN_REJECTS))
-    say(`Rejected: ${placeOf(reject)}: ${reject.cause}`);
-  if (counts.rejected > SHOWN_REJECTS)
-    say(`"tattletale dead-letters" lists all ${grouped(counts.rejected)} rejected records.`);
+  for (const note of notes) say(note);
 }

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { Arrival, Arrivals } from "../../shared/reports/health/arrivals.ts";
 import { useApi, useTicks } from "../api.ts";
 import { counted, exact, languageName } from "../format.ts";
+import { DropZone } from "../pages/load/drop.tsx";
 import { hasLake, pageAt } from "../view.ts";
 import { Command } from "./command.tsx";
 import { isInTrouble, Sources } from "./sources.tsx";
@@ -69,10 +70,13 @@ export function EmptyCollection(): VNode {
           <a href={pageAt("pipeline")}>Pipeline gives each rejected record's line and cause.</a>
         </p>
       )}
+      <DropZone />
       <div class="stack about">
-        <p>
-          In a terminal, load a file with <Command>ingest FILE</Command>
-        </p>
+        {hasLake && (
+          <p>
+            In a terminal, load a file or a folder with <Command>ingest FILE</Command>
+          </p>
+        )}
         <p>
           Or follow a live source with <Command>stream bluesky</Command>
         </p>

@@ -9,6 +9,9 @@ export { findInputs, type Input } from "./files/find.ts";
 /** `bytesRead` is the position in the input as it lies on disk. */
 export type FileEvent = { type: "chunk"; chunk: Chunk; bytesRead: number } | { type: "warning"; message: string };
 
+/** What messages and the origins of its records call an input. */
+export const nameOf = ({ name, path }: Input): string => name ?? (path === "-" ? "stdin" : path);
+
 const BLOCK_BYTES = 256 * 1024;
 
 /**
@@ -21,7 +24,7 @@ export async function* readInput(
   onBlock?: (block: Buffer) => void,
 ): AsyncIterable<FileEvent> {
   const path = input.path === "-" ? undefined : input.path;
-  const name = path ?? "stdin";
+  const name = nameOf(input);
   let bytesRead = 0;
   const onRead = (count: number) => {
     bytesRead = Math.min(Math.round(bytesRead + count), input.size ?? Number.POSITIVE_INFINITY);

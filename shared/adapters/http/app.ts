@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Hono } from "hono";
 import { compress } from "hono/compress";
+import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import type { Ports } from "../../ports/index.ts";
 import { counters } from "../../reports/counters.ts";
@@ -56,10 +57,11 @@ export function createApp(ports: Ports, { lake, host = AZURE_FUNCTION }: { lake:
   if (lake) app.route("/api", lakeRoutes(ports));
 
   app.notFound((context) => {
-    const hint = lake ? "" : " What reads the lake is served by `tattletale serve --azure`.";
+    const hint = lake ? "" : " What reads the lake or loads a file is served by `tattletale serve --azure`.";
     return context.json({ error: `There is nothing at this address.${hint}` }, 404);
   });
   app.onError((error, context) => {
+    if (error instanceof HTTPException) return context.json({ error: error.message }, error.status);
     if (error instanceof UserError) return context.json({ error: error.wordedWith((parameter) => parameter) }, 400);
     if (error instanceof UnavailableError) return context.json({ error: error.message }, 503);
     return context.json({ error: `The server failed: ${messageOf(error)}` }, 500);

@@ -7,11 +7,18 @@ import { getRequestListener } from "@hono/node-server";
 import { Hono, type MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import type { Collection } from "../../ports/index.ts";
+import { sweepScratch } from "../../storage/lake/scratch.ts";
 import { digest } from "../../util/digest.ts";
+import { HOUR } from "../../util/durations.ts";
 import { codeOf, InputError, messageOf } from "../../util/errors.ts";
 import { createApp } from "./app.ts";
 import type { Host } from "./health-routes.ts";
 import { refuse } from "./refusal.ts";
+import type { UploadReader } from "./uploads/reader.ts";
+import { uploadRoutes } from "./uploads/routes.ts";
+import { Uploads } from "./uploads/uploads.ts";
+
+export type ServerHost = Host & { uploadReader: UploadReader };
 
 export interface RunningServer {
   /** The dashboard's address, with the token if it needs one. */
@@ -70,17 +77,23 @@ function cannotListen(cause: unknown, host: string, port: number): InputError {
 
 /** Serves the dashboard and its API. Port 0 takes any free port. */
 export async function startServer(
-  { ports }: Collection,
+  collection: Collection,
   { port, host = "127.0.0.1" }: { port: number; host?: string },
-  servedBy: Host,
+  servedBy: ServerHost,
 ): Promise<RunningServer> {
   const token = tokenFor(host, process.env.TATTLETALE_TOKEN);
-  const app = createApp(ports, { lake: true, host: servedBy });
+  // A server that was killed may have left an upload behind.
+  await sweepScratch();
+  const uploads = new Uploads(servedBy.uploadReader);
+  const app = createApp(collection.ports, { lake: true, host: servedBy });
+  app.route("/api/uploads", uploadRoutes(collection, uploads));
   const guarded = new Hono()
     .use(token ? requireToken(token) : requireLoopbackHost)
-    .all("*", (context) => app.fetch(context.req.raw));
+    .all("*", (context) => app.fetch(context.req.raw, context.env));
   // The process may also be using fetch, whose Request and Response must stay Node's own.
   const server = createServer(getRequestListener(guarded.fetch, { overrideGlobalObjects: false }));
+  // Node's five minutes are too few to send a large file over a slow network.
+  server.requestTimeout = HOUR;
   await once(server.listen(port, host), "listening").catch((cause: unknown) => {
     throw cannotListen(cause, host, port);
   });
@@ -91,7 +104,7 @@ export async function startServer(
     url: `http://${name}:${(server.address() as AddressInfo).port}/${query}`,
     async close() {
       server.close().closeAllConnections();
-      await once(server, "close");
+      await Promise.all([once(server, "close"), uploads.close()]);
     },
   };
 }

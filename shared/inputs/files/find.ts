@@ -9,6 +9,8 @@ import { isHidden, unreadable } from "./member.ts";
 export interface Input {
   /** `-` is standard input. */
   path: string;
+  /** What to call it, where `path` is only that of a temporary copy. */
+  name?: string;
   /** Left out for a pipe. */
   size?: number;
   /** Given on the command line, not found in a folder. */

@@ -105,6 +105,7 @@ export class JsonRows implements RecordReader, RecordSink {
   private giveUp(): void {
     this.holds = "records";
     if (!this.fields) return;
+    this.options.watcher?.onNoText(this.fields);
     throw new NotPostsError(
       `${this.file} is JSON with no posts in a known form and no field of post text (it has: ${listed(this.fields)}). ` +
         "Name the field with --map text=FIELD.",

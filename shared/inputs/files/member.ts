@@ -2,7 +2,14 @@ import type { Chunk } from "../../model/chunk.ts";
 import type { ReadOptions } from "../../model/read-options.ts";
 import { codeOf, InputError, messageOf } from "../../util/errors.ts";
 
-export type FileOptions = ReadOptions & { encoding?: string; sheet?: string };
+/** Is told what a person could choose from, to correct how a file is read. */
+export interface ChoiceWatcher {
+  onSheets(names: string[]): void;
+  /** Is given the columns of a table in which none was found to hold the text. */
+  onNoText(names: readonly string[]): void;
+}
+
+export type FileOptions = ReadOptions & { encoding?: string; sheet?: string; watcher?: ChoiceWatcher };
 
 export type Bytes = AsyncIterable<Buffer>;
 

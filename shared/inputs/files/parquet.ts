@@ -38,7 +38,10 @@ function selected({ name, type }: Column): string {
 /** Takes flat rows as a table's, so that columns which no platform knows are kept. */
 function flatRows(sink: RecordSink, file: string, names: string[], options: FileOptions) {
   checkMap(file, names, options.map);
-  if (columnsOf(names, options.map).at.text === undefined) throw withoutText(file, names);
+  if (columnsOf(names, options.map).at.text === undefined) {
+    options.watcher?.onNoText(names);
+    throw withoutText(file, names);
+  }
   const rows = new RowKeyer(sink, file, options);
   return {
     add(record: Buffer, line: number): void {

@@ -108,7 +108,7 @@ function findHeader(samples: Sample[], map: Record<string, string>, trusted: boo
 }
 
 /** Finds a table's separator and header in its first bytes. */
-export function findShape(head: Buffer, { name, named }: Member, { map = {} }: FileOptions): Shape {
+export function findShape(head: Buffer, { name, named }: Member, { map = {}, watcher }: FileOptions): Shape {
   const firstLine = /[^\r\n]+/.exec(head.toString("latin1", 0, 4096))?.[0] ?? "";
   const separators = new Set([...USUAL_SEPARATORS, ...firstLine.replace(/[\w"\x80-\xff]/g, "")]);
   const samples = [...[...separators].map((mark) => mark.charCodeAt(0)), ONE_COLUMN].map((byte) => sample(head, byte));
@@ -125,6 +125,7 @@ export function findShape(head: Buffer, { name, named }: Member, { map = {} }: F
     const message = `${name} is not valid UTF-8. ${NAME_THE_ENCODING}.`;
     throw shape ? new InputError(message) : new NotPostsError(message);
   }
+  if (!shape) watcher?.onNoText(first?.cells ?? []);
   if (!shape) throw withoutText(`${name} is not JSON, and`, first?.cells);
   checkMap(name, shape.names, map);
   return { ...shape, endsInLf: head[shape.start - 1] === 10 };
@@ -134,7 +135,7 @@ export function findShape(head: Buffer, { name, named }: Member, { map = {} }: F
 export function shapeOfSheet(
   given: { line: number; cells: string[] }[],
   name: string,
-  { map = {} }: FileOptions,
+  { map = {}, watcher }: FileOptions,
 ): Shape {
   const width = Math.max(1, ...given.map(({ cells }) => cells.length));
   const separator = width > 1 ? COMMA : ONE_COLUMN;
@@ -144,6 +145,7 @@ export function shapeOfSheet(
   });
   const first = rows.find(({ cells }) => filledIn(cells) > width / 2) ?? rows[0];
   const shape = shapeIn([{ separator, padded: false, rows }], { separator, width, first }, map, true);
+  if (!shape) watcher?.onNoText(first?.cells ?? []);
   if (!shape) throw withoutText(name, first?.cells);
   checkMap(name, shape.names, map);
   return shape;

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Input } from "../../inputs/files.ts";
+import { type Input, nameOf } from "../../inputs/files.ts";
 import type { RunSummary } from "../../pipeline/tracker.ts";
 import type { Ports } from "../../ports/index.ts";
 import { type LoadedFile, listLoadedFiles, saveLoadedFile } from "../../storage/bookkeeping/loaded-files.ts";
@@ -23,8 +23,8 @@ export class FileLog {
 
   static async open(inputs: readonly Input[], options: LoadedFile["options"], ports: Ports): Promise<FileLog> {
     const log = new FileLog(options, ports);
-    for (const { path } of inputs)
-      for (const name of namesFor(path))
+    for (const { path, name: given } of inputs)
+      for (const name of given ? [given] : namesFor(path))
         log.#wanting.set(name, (log.#wanting.get(name) ?? new Set()).add(resolve(path)));
     for (const file of await listLoadedFiles(ports.keyValues)) log.#take(file);
     return log;
@@ -35,8 +35,8 @@ export class FileLog {
   }
 
   /** A file keeps its name when it is edited, and when it is moved. */
-  async #choose(path: string, place: string, hash: FileHash): Promise<string> {
-    const names = namesFor(path);
+  async #choose({ path, name: given }: Input, place: string, hash: FileHash): Promise<string> {
+    const names = given ? [given] : namesFor(path);
     if (names[0] === "stdin") return "stdin";
     for (let index = 0; ; index++) {
       const name = names[index] ?? `${names[0]} (${index - names.length + 2})`;
@@ -52,12 +52,12 @@ export class FileLog {
     let file = this.#begun.get(input)?.file;
     if (!file) {
       const place = digest(resolve(input.path));
-      const name = await this.#choose(input.path, place, hash);
+      const name = await this.#choose(input, place, hash);
       file = { name, place, bytes: input.size, loadedAt: this.#ports.clock.now(), options: this.#options };
       this.#begun.set(input, { file, hash });
       this.#take(file);
     }
-    return memberName(file.name, input.path === "-" ? "stdin" : input.path, origin);
+    return memberName(file.name, nameOf(input), origin);
   }
 
   /** For when an input has been read, and again, with its summary, when its records are accounted for. */

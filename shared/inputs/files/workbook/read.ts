@@ -101,6 +101,7 @@ export const readWorkbook = (zip: Zip, path: string, { name }: Member, options: 
     try {
       const workbook = new Workbook(zip, name, strings);
       await workbook.open(path);
+      options.watcher?.onSheets(workbook.sheets.map((sheet) => sheet.name));
       yield* readSheet(workbook, name, options);
     } finally {
       strings.close();
