@@ -38,7 +38,7 @@ export async function summariseLabels(lake: Lake, selection?: Selection): Promis
   return summaries;
 }
 
-const pairs = (values: Record<string, string | number | boolean> = {}): string =>
+export const pairsText = (values: Record<string, string | number | boolean> = {}): string =>
   Object.entries(values)
     .map(
       ([name, value]) =>
@@ -55,8 +55,8 @@ export function factsOf(label: LabelSummary): [title: string, text: string][] {
     ["Selection", selection.join("; ") || "all posts"],
     ["Method", method],
     ["Model", model],
-    ["Settings", pairs(settings)],
-    ["Figures", pairs(figures)],
+    ["Settings", pairsText(settings)],
+    ["Figures", pairsText(figures)],
     ["Classes", classes.join(", ")],
   ];
   return facts.filter(([, text]) => text !== "");

@@ -3,6 +3,7 @@ import type { Gap } from "../storage/bookkeeping/gaps.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { UsageError } from "../util/errors.ts";
 import { type FilterText, filterTextOf, parseFilter } from "./filter.ts";
+import { withNotesOnLabels } from "./label-notes.ts";
 import { narrow } from "./narrow.ts";
 import { methodNote, type Note } from "./notes.ts";
 import { parseYesNo } from "./parse.ts";
@@ -110,6 +111,9 @@ export function prepareQuestion(
   const ownWords = (question.ownWords || question.ownWordsWith?.(options)) && !reposts && !typed.kind;
   const selected = { ...typed, ...(ownWords && { kind: OWN_KINDS }), ...question.narrow?.(options, typed) };
   const filter = parseFilter({ ...selected, limit });
+  const fields = Object.entries(question.options).flatMap(([key, { placeholder }]) =>
+    placeholder === "field" && options[key] ? String(options[key]) : [],
+  );
 
   return async (lake, gaps = []) => {
     const selection = await selectionOf(lake, filter);
@@ -124,6 +128,7 @@ export function prepareQuestion(
     if (ownWords) answer.notes.push(REPOSTS_LEFT_OUT);
     else if (!selected.kind && answer.behind.length > 0) answer.notes.push(methodNote("Reposts are counted."));
     const behind = answer.behind.map((own) => narrow(selected, own));
-    return { title: question.title, ...answer, behind, notes: [...selection.notes, ...answer.notes] };
+    const notes = await withNotesOnLabels(lake, selection, fields, [...selection.notes, ...answer.notes]);
+    return { title: question.title, ...answer, behind, notes };
   };
 }

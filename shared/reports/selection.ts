@@ -3,6 +3,8 @@ import type { Lake, Parameters } from "../storage/lake/reader.ts";
 import { testOf } from "./conditions.ts";
 import type { Filter } from "./filter.ts";
 import { shownName } from "./handles.ts";
+import { labelFieldNamed } from "./label-fields.ts";
+import { noteUnlabelled } from "./label-notes.ts";
 import type { Note } from "./notes.ts";
 import { UNKNOWN } from "./parse.ts";
 import type { Phrase, Search } from "./search.ts";
@@ -90,10 +92,16 @@ export async function selectionOf(lake: Lake, filter: Filter): Promise<Selection
   }
   if (filter.words) conditions.push(matches(filter.words));
   const notes = new Map<string, Note>();
+  const tests: { sql: string; label?: string }[] = conditions.map((sql) => ({ sql }));
   for (const condition of filter.where ?? []) {
     const test = await testOf(lake, condition, bound, filter.tz);
-    conditions.push(test.sql);
+    tests.push({ sql: test.sql, label: (await labelFieldNamed(lake, condition.field))?.label.name });
     for (const note of test.notes) notes.set(note.text, note);
   }
-  return { where: conditions.join(" AND ") || "true", parameters, notes: [...notes.values()] };
+  const allOf = (some: typeof tests): string => some.map(({ sql }) => sql).join(" AND ") || "true";
+  for (const label of new Set(tests.flatMap(({ label }) => label ?? []))) {
+    const posts = { where: allOf(tests.filter((test) => test.label !== label)), parameters };
+    for (const note of await noteUnlabelled(lake, posts, label, allOf(tests))) notes.set(note.text, note);
+  }
+  return { where: allOf(tests), parameters, notes: [...notes.values()] };
 }

@@ -13,12 +13,13 @@ import { packageFile } from "../util/package-files.ts";
 import { notesOnAnalysers, readAnalysed } from "./analyser-versions.ts";
 import { findField } from "./fields.ts";
 import { type Filter, parseFilter } from "./filter.ts";
-import { findOwnColumn } from "./own-columns.ts";
+import { findCoding } from "./questions/agreement.ts";
 import { selectionOf } from "./selection.ts";
 import { conditionsOf } from "./selection-text.ts";
 import { type AnalyserUse, analysersUsed } from "./study/analysers.ts";
 import { type Finding, gatherFindings, type StudyRequest } from "./study/findings.ts";
 import { inputsOf, type StudyInput } from "./study/inputs.ts";
+import { labelsOfStudy, type StudyLabel } from "./study/labels.ts";
 import { postsBy, type Totals, totalsOf } from "./study/totals.ts";
 
 export interface Study {
@@ -42,6 +43,7 @@ export interface Study {
   analysedByUnknown: number;
   /** Sentences on posts that were not all analysed alike. */
   analyserCautions: string[];
+  labels: StudyLabel[];
   findings: Finding[];
 }
 
@@ -73,9 +75,12 @@ export async function makeStudy(
     const selection = await selectionOf(lake, filter);
     // A mistyped name is refused before the slow questions.
     const by = request.by === undefined ? undefined : (await findField(lake, request.by)).name;
-    if (request.column !== undefined) await findOwnColumn(lake, request.column);
+    if (request.column !== undefined) await findCoding(lake, request.column);
     const totals = await totalsOf(lake, selection);
     if (totals.posts === 0) throw new InputError("No post is selected, so there is nothing to report.");
+    const fields = [by, request.column, ...(filter.where ?? []).map(({ field }) => field)].flatMap(
+      (name) => name ?? [],
+    );
     const analysed = await readAnalysed(lake, selection);
     return {
       version: JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version,
@@ -91,6 +96,7 @@ export async function makeStudy(
       analysers: analysersUsed(analysed),
       analysedByUnknown: sum(analysed.map(({ analysed_by, posts }) => (analysed_by === null ? posts : 0))),
       analyserCautions: notesOnAnalysers(analysed).map(({ text }) => text),
+      labels: await labelsOfStudy(lake, selection, fields),
       findings: await gatherFindings(lake, { ...request, by }, totals, (await readGaps(keyValues)).gaps, onQuestion),
     };
   });

@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { exportPosts } from "../../shared/reports/export.ts";
 import { parseFilter } from "../../shared/reports/filter.ts";
+import { selectionOf } from "../../shared/reports/selection.ts";
+import { labelSentences, labelsOfStudy } from "../../shared/reports/study/labels.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
 import { collect } from "../../shared/util/iterables.ts";
 import { inProcess } from "../support/in-process.ts";
@@ -36,10 +38,10 @@ describe("an export", () => {
     await load(`key,text,mode\n${key},My bus never came,mine\n`, { name: "more.csv" });
     const csv = await exported(ports, { format: "csv" });
     const [header, first] = csv.split("\n");
-    expect(header).toMatch(/,key,desk,extra\.mode,mode,mode\.score$/);
-    expect(first).toMatch(/,north,,'=ferry @ada,0\.75$/);
+    expect(header).toMatch(/,key,extra\.mode,desk,mode,mode\.score$/);
+    expect(first).toMatch(/,,north,'=ferry @ada,0\.75$/);
 
-    await load(csv.replace(",mine,bus,", ",changed,bus,"), { name: "coded.csv" });
+    await load(csv.replace(",mine,south,bus,", ",changed,south,bus,"), { name: "coded.csv" });
     const cells = await query(ports, "SELECT extra FROM posts ORDER BY id");
     expect(cells.map(({ extra }) => JSON.parse(extra))).toEqual([
       { desk: "north" },
@@ -59,4 +61,22 @@ describe("an export", () => {
       { key: post.key, name: "mode", value: post.mode, score: 0.75 },
     ]);
   });
+});
+
+it("says how many posts came or were edited since, in questions and in a report's methods", async () => {
+  const { ports, load } = await labelled();
+  await load(`${TABLE.replace("never came", "came at last")}4,di,A tram at dawn,south\n`, { table: "same" });
+  const why = "no mode: 2 of 4 posts. Such posts came or were edited after the label was made.";
+  const noteOf = async (...asked) =>
+    (await ask(ports, ...asked)).notes.flatMap(({ text, values }) => (values?.lacking === "mode" ? text : []));
+  expect(await noteOf("breakdown", { by: "MODE" })).toEqual([`Left out for having ${why}`]);
+  expect(await noteOf("posts", { where: ["mode.score>0.5"] })).toEqual([`Left out for having ${why}`]);
+  expect(await noteOf("posts", { where: ["mode!=bus"] })).toEqual([`Selected, though they have ${why}`]);
+
+  const labels = await readLake(ports.blobs, async (lake) =>
+    labelsOfStudy(lake, await selectionOf(lake, {}), ["Mode"]),
+  );
+  expect(labelSentences({ labels }).join(" ")).toMatch(
+    /given to 2 posts .*; 2 of the selected posts had none\. Made by a/,
+  );
 });

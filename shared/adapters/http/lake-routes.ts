@@ -4,6 +4,7 @@ import type { Ports } from "../../ports/index.ts";
 import { fieldNames } from "../../reports/fields.ts";
 import { type FilterText, parseFilter, selectingPart } from "../../reports/filter.ts";
 import { NETWORKS } from "../../reports/graph/networks.ts";
+import { summariseLabels } from "../../reports/labels.ts";
 import type { Note } from "../../reports/notes.ts";
 import type { LakeReader } from "../../reports/overview/overview.ts";
 import { intervalOf, resolveRange } from "../../reports/overview/range.ts";
@@ -89,6 +90,12 @@ export function lakeRoutes(ports: Ports): Hono {
     .get(
       "/fields",
       route(() => async (lake) => ({ fields: await fieldNames(lake) })),
+    )
+    .get(
+      "/labels",
+      route(() => async (lake) => ({
+        labels: (await summariseLabels(lake)).map((label) => ({ ...label, values: label.values.slice(0, MOST_ROWS) })),
+      })),
     )
     .get("/questions", (context) => context.json({ questions: describeQuestions() }))
     .get(

@@ -6,6 +6,7 @@ import { figure } from "../notes.ts";
 import type { Study } from "../study.ts";
 import type { AnalyserUse } from "./analysers.ts";
 import type { StudyInput } from "./inputs.ts";
+import { labelSentences } from "./labels.ts";
 
 const MOST_NAMED = 4;
 const HASH_DIGITS = 12;
@@ -120,4 +121,6 @@ function statisticsSentences({ findings }: Study): string[] {
 }
 
 export const methodsParagraph = (study: Study): string =>
-  [dataSentences, leftOutSentences, analysisSentences, statisticsSentences].flatMap((part) => part(study)).join(" ");
+  [dataSentences, leftOutSentences, analysisSentences, labelSentences, statisticsSentences]
+    .flatMap((part) => part(study))
+    .join(" ");

@@ -4,6 +4,7 @@ import { plural } from "../../util/numbers.ts";
 import { cellWithInterval } from "../answer-text.ts";
 import { minuteText } from "../charts/plot.ts";
 import { svgOf } from "../charts/svg.ts";
+import { factsOf } from "../labels.ts";
 import { figure, type Note } from "../notes.ts";
 import type { Study } from "../study.ts";
 import { LANGUAGE_ACCURACY } from "./analysers.ts";
@@ -89,6 +90,17 @@ function analysersTable({ analysers, version }: Study): Markup {
   );
 }
 
+function labelsTable({ labels }: Study): Markup {
+  return table(
+    [{ title: "Label" }, { title: "Posts here", isNumber: true }, { title: "How it was made" }],
+    labels.map((label) => [
+      label.name,
+      figure(label.labelled),
+      html`${factsOf(label).map(([title, text]) => html`<div>${title}: ${text}</div>`)}`,
+    ]),
+  );
+}
+
 function methodsSection(study: Study): Markup {
   const { settings, gaps, languages } = study;
   const leftOut = [
@@ -105,6 +117,7 @@ function methodsSection(study: Study): Markup {
 ${leftOut.length > 0 ? html`<ul>${leftOut.map((text) => html`<li>${text}</li>`)}</ul>` : html`<p>Nothing, beyond what each finding notes.</p>`}
 <h3>Analysers</h3>${analysersTable(study)}
 <p class="note">Accuracy on these posts may differ. To measure it, label a random sample and give the column to <code>--column</code>.</p>
+${study.labels.length > 0 ? html`<h3>Labels</h3>${labelsTable(study)}` : ""}
 <h3>Settings</h3>
 ${
   Object.keys(settings).length > 0
