@@ -38,10 +38,20 @@ describe("a point", () => {
   });
 
   test.each([
+    ["Middleton Reef", -29.46, 159.1, "AU"],
+    ["Rockall", 57.596, -13.687, "GB"],
+    ["Rocas Atoll", -3.86, -33.81, "BR"],
+  ])("on %s, an islet with no town, has a country", (_, lat, lon, country) => {
+    expect(locate({ point: { lat, lon } })).toMatchObject({ country, place_basis: "coordinates" });
+  });
+
+  test.each([
     [30, -40],
     [56, 3],
     [-5, 112],
     [25, -90],
+    [-12, -145],
+    [-7.5, 54.5],
   ])("at sea (%d,%d) has no place", (lat, lon) => {
     expect(locate({ point: { lat, lon }, profile: "London" })).toEqual({ lat, lon });
   });

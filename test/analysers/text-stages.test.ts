@@ -84,7 +84,7 @@ test("the geocode stage answers each hint in its place", async () => {
   await geocode({ id: "b", hints: [null, { profile: "Kenya" }, { profile: "nowhere much" }, { profile: 7 }] }, ports);
   const places = [
     null,
-    { country: "KE", place_basis: "profile", analysed_by: "places@1" },
+    { country: "KE", place_basis: "profile", analysed_by: "places@2" },
     null,
     { failed: expect.any(String) },
   ];

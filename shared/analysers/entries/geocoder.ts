@@ -3,7 +3,7 @@ import { analyser } from "../analyser.ts";
 
 export const geocoder = analyser({
   name: "places",
-  version: "1",
+  version: "2",
   stage: "geocode",
   task: "places",
   columns: ["lat", "lon", "country", "region", "county", "locality", "place_basis"],

@@ -93,7 +93,7 @@ class Atlas {
     return area === undefined ? undefined : this.area(area);
   }
 
-  /** True within 10 to 20 km of a coast, too. */
+  /** True near a coast too, and in the territorial waters that stand in for islets that the map lacks. */
   isLand(lon: number, lat: number): boolean {
     const cell = landCell(lon, lat);
     return Boolean((this.#land[cell >> 3] as number) & (1 << (cell & 7)));
