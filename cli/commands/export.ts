@@ -22,6 +22,7 @@ interface Options extends CollectionOptions, FilterText {
   keep?: string[];
   sample?: number;
   seed?: number;
+  unsure?: string;
 }
 
 const SHORTEST_KEY = 16;
@@ -46,7 +47,7 @@ async function pseudonymKey({ keyFile }: Options): Promise<string> {
 }
 
 async function requestOf(options: Options): Promise<ExportRequest> {
-  const { sql, ids, pseudonymise, keyFile, keep, out } = options;
+  const { sql, ids, pseudonymise, keyFile, keep, out, unsure } = options;
   const format = formatOf(options, EXPORT_FORMATS);
   if (!format && !ids) throw noFormat(out, EXPORT_FORMATS);
   if (sql?.trim() === "") throw new UsageError("--sql was given no query.");
@@ -56,6 +57,8 @@ async function requestOf(options: Options): Promise<ExportRequest> {
   if (format === "geojson" && (ids || pseudonymise)) {
     throw new UsageError(`GeoJSON needs coordinates, which ${ids ? "--ids" : "--pseudonymise"} leaves out.`);
   }
+  if (format === "geojson" && unsure !== undefined)
+    throw new UsageError("--unsure gives a sheet to code, which GeoJSON cannot be: use xlsx or csv.");
   if (format && BINARY_FORMATS.includes(format) && (out ?? "-") === "-" && process.stdout.isTTY) {
     throw new UsageError(`${format} cannot be shown on a terminal: name a file with --out.`);
   }
@@ -66,6 +69,7 @@ async function requestOf(options: Options): Promise<ExportRequest> {
     sql,
     ids,
     sample,
+    unsure,
     keep,
     pseudonymKey: pseudonymise ? await pseudonymKey(options) : undefined,
   };
@@ -96,12 +100,19 @@ export function register(program: Command): void {
     "export --sentiment negative --out negative.xlsx",
     "export --format csv --pseudonymise --key-file study.key > shared.csv",
     "export --ids --hashtag ferry",
+    "export --unsure reason --limit 100 --out next.xlsx",
     'export --format parquet --out topics.parquet --sql "FROM topics"',
   ])
     .option("--format <format>", `${EXPORT_FORMATS.join(", ")} (default: the ending of --out)`)
     .option("--out <file>", "the file to write (default: stdout)")
     .option("--sql <query>", "export this query's result in place of the posts")
     .addOption(new Option("--ids", "only the ids, one on each line").conflicts(["sql", "pseudonymise"]))
+    .addOption(
+      new Option(
+        "--unsure <label>",
+        "the uncoded posts that a learnt label is least sure of: 100, or --limit",
+      ).conflicts(["sql", "sample", "pseudonymise"]),
+    )
     .option("--pseudonymise", "hash or drop every field that names a person")
     .option(
       "--keep <column>",

@@ -8,6 +8,8 @@ export interface LabelRow {
   score?: number;
   /** One for each of the label's `classes`, in their order. */
   scores?: readonly number[];
+  /** For the command's own later use, as JSON. It is in no view or export. */
+  detail?: object;
 }
 
 /** What is kept about one value of a label. Only here may a description hold anything that comes from posts. */

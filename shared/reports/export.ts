@@ -10,6 +10,7 @@ import { avroFile, parquet } from "./export/typed.ts";
 import { xlsx } from "./export/xlsx.ts";
 import type { Filter } from "./filter.ts";
 import { noteUnreadableLabels } from "./label-notes.ts";
+import { findUnsurePosts } from "./learning/unsure-posts.ts";
 import { type Note, noteMissing } from "./notes.ts";
 import { findOwnColumn } from "./own-columns.ts";
 import { drawSample, type RandomSample, sampleNote } from "./random-sample.ts";
@@ -23,6 +24,8 @@ export interface ExportRequest {
   sql?: string;
   ids?: boolean;
   sample?: RandomSample;
+  /** A learnt label, for only the uncoded posts that it is least sure of. */
+  unsure?: string;
   pseudonymKey?: string;
   /** The user's own columns that pseudonymising keeps. It drops the others, which may name anyone. */
   keep?: readonly string[];
@@ -49,7 +52,7 @@ const OLDEST_FIRST = "created_at, id, key";
 /** Run it on a `lean` lake, and memory stays flat. */
 export async function exportPosts(
   lake: Lake,
-  { filter, format, sql, ids, sample, pseudonymKey, keep = [] }: ExportRequest,
+  { filter, format, sql, ids, sample, unsure, pseudonymKey, keep = [] }: ExportRequest,
 ): Promise<Export> {
   const selection = drawSample(await selectionOf(lake, filter), sample);
   const { where, parameters } = selection;
@@ -61,6 +64,12 @@ export async function exportPosts(
   const labels = (sql ? isNarrowed : !ids) ? await exportedLabels(lake) : [];
   if (!ids) notes.push(...noteUnreadableLabels(lake));
   let posts = `FROM revisions WHERE ${where} ${mapped ? "AND lat IS NOT NULL" : ""}`;
+  let by = OLDEST_FIRST;
+  if (unsure !== undefined) {
+    const found = await findUnsurePosts(lake, unsure, selection, filter.limit);
+    [posts, by] = [found.posts, found.order];
+    notes.push(...found.notes);
+  }
   if (pseudonymKey) {
     await definePseudonyms(lake.connection, pseudonymKey);
     const kept = await Promise.all(keep.map((name) => findOwnColumn(lake, name)));
@@ -72,9 +81,9 @@ export async function exportPosts(
     if (isNarrowed) await lake.labels.replaceRevisions(`FROM ${(await lake.hold(posts, parameters)).table}`);
     held = await lake.hold(`FROM (\n${sql.trimEnd().replace(/;$/, "")}\n) ${limit}`).catch(blameQuery);
   } else if (ids || !format) {
-    held = await lake.hold(`SELECT id FROM (${posts}) ORDER BY ${OLDEST_FIRST} ${limit}`, parameters);
+    held = await lake.hold(`SELECT id FROM (${posts}) ORDER BY ${by} ${limit}`, parameters);
   } else {
-    const order = { by: OLDEST_FIRST, limit: filter.limit };
+    const order = { by, limit: filter.limit };
     const columns = [...POST_COLUMNS, ...labels.map(({ column }) => column)];
     const sorted = await lake.holdSorted(`SELECT ${columns} FROM (${posts})`, order, parameters);
     const own = await withOwnColumns(lake, sorted, format, labels);

@@ -6,6 +6,7 @@ import { UsageError } from "../util/errors.ts";
 import { lazy } from "../util/lazy.ts";
 import { nameOfCountry } from "./countries.ts";
 import { fieldNamesOf, isLabelField, type LabelField, labelFieldNamed, listLabels } from "./label-fields.ts";
+import { notesOnLearning } from "./learning/learnt-label.ts";
 import { methodNote, type Note } from "./notes.ts";
 import { cellOf, columnNamed, comparableName, listOwnColumns, type OwnColumn, ownColumns } from "./own-columns.ts";
 import { type Parser, parseChoice, parseCount, parseCountry, parseLanguage, refuse, UNKNOWN } from "./parse.ts";
@@ -23,8 +24,8 @@ interface Definition {
   order?: readonly string[];
 }
 
-/** A label's field also has `label`, `part` and `score`. */
-export interface Field extends Definition, Partial<Pick<LabelField, "label" | "part" | "score">> {
+/** A label's field also has `label`, `part`, `score` and `detail`. */
+export interface Field extends Definition, Partial<Pick<LabelField, "label" | "part" | "score" | "detail">> {
   /** The name that finds this field again. */
   name: string;
   /** For any answer that uses the field. */
@@ -143,7 +144,7 @@ export async function findField(lake: Lake, typed: string, tz = "UTC"): Promise<
     return { ...definition(clockIn(tz)), name, notes: [...notes, methodNote(`Times of day and week are in ${tz}.`)] };
   }
   const label = await labelFieldNamed(lake, typed);
-  if (label) return { ...label, notes: notesOnColumn("a label") };
+  if (label) return { ...label, notes: [...notesOnColumn("a label"), ...notesOnLearning(label.label)] };
   if (column) return { name: fieldNameOf(lake, column), value: cellOf(column), notes: [] };
   const labels = lake.labels.all.length > 0 ? `${listLabels(lake)} ` : "";
   throw new UsageError(

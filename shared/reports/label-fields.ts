@@ -11,6 +11,8 @@ export interface LabelField {
   value: string;
   /** The same for its score, as a number. */
   score: string;
+  /** The same for the JSON that its command keeps with a row. */
+  detail: string;
   /** Which of the label's fields this is. */
   part: "value" | "class" | "score";
   label: LabelDescription;
@@ -46,9 +48,9 @@ export function findLabel(lake: Lake, typed: string): StoredLabel {
 /** Joins the label to `revisions`, and gives all its fields. */
 export async function fieldsOfLabel(lake: Lake, stored: StoredLabel): Promise<LabelField[]> {
   const label = stored.description;
-  return (await lake.labels.join(stored)).flatMap(({ name, isClass, value, score }): LabelField[] => [
-    { name, value, score, part: isClass ? "class" : "value", label },
-    { name: name + SCORE_SUFFIX, value: `${score}::VARCHAR`, score, part: "score", label },
+  return (await lake.labels.join(stored)).flatMap(({ name, isClass, value, score, detail }): LabelField[] => [
+    { name, value, score, detail, part: isClass ? "class" : "value", label },
+    { name: name + SCORE_SUFFIX, value: `${score}::VARCHAR`, score, detail, part: "score", label },
   ]);
 }
 

@@ -62,8 +62,8 @@ export interface LabelRun<Post = SelectedPost> {
 const SAVE_AFTER_MS = { first: 2000, longest: 120_000 };
 
 // DuckDB refuses a whole file for half an emoji.
-const lineOf = ({ key, value, score, scores }: LabelRow): string =>
-  `${JSON.stringify({ key, value: value.replace(/\p{Cs}|\0/gu, "\ufffd"), score, scores })}\n`;
+const lineOf = ({ key, value, score, scores, detail }: LabelRow): string =>
+  `${JSON.stringify({ key, value: value.replace(/\p{Cs}|\0/gu, "\ufffd"), score, scores, detail })}\n`;
 
 async function startRun<Post>(
   ports: Ports,
@@ -100,7 +100,7 @@ async function startRun<Post>(
     if (pending.count === 0) return;
     const path = join(folder, `part-${parts.length}.parquet`);
     const rows = `FROM read_json(${fileList([pending.path])}, format = 'newline_delimited',
-        columns = {key: 'VARCHAR', value: 'VARCHAR', score: 'DOUBLE', scores: 'DOUBLE[]'})
+        columns = {key: 'VARCHAR', value: 'VARCHAR', score: 'DOUBLE', scores: 'DOUBLE[]', detail: 'JSON'})
       JOIN (SELECT key, text_hash FROM ${table}) USING (key)`;
     await withDuckDB({ lean: true }, (connection) => writeLabelFile(connection, rows, null, path));
     await rm(pending.path);

@@ -9,7 +9,7 @@ import type { Group, Summaries } from "./summaries.ts";
 /** The work grows with the square of this. It takes in the hours of a day. */
 export const MOST_COMPARED = 24;
 /** The chi-squared distribution fits smaller groups badly. */
-const FEWEST_POSTS = 10;
+export const FEWEST_POSTS = 10;
 const SIGNIFICANT = 0.05;
 
 /** Compares the whole mix of moods, or else one share with the rest. */
@@ -74,6 +74,21 @@ function widestGap(field: Field, groups: Group[], names: readonly ShareName[]): 
   return ` The clearest gap is in ${gap.name} posts: ${cite(gap.top)} against ${cite(gap.bottom)}.`;
 }
 
+/** A test's result as a finding. `gap` is a sentence that is added if the groups differ. */
+export function noteTest(
+  { name, chiSquared, degrees, p }: Difference & { name: string },
+  compared: string,
+  groups: number,
+  { which, what, gap }: Record<"which" | "what" | "gap", string>,
+): Note {
+  const statistics = `${name} χ² = ${figure(Number(chiSquared.toFixed(1)))}, df = ${Number(degrees.toFixed(1))}, p ${p < 0.001 ? "< 0.001" : `= ${p.toFixed(3)}`}`;
+  const text =
+    p < SIGNIFICANT
+      ? `The ${which} differ in ${what} by more than chance (${statistics}).${gap}`
+      : `There is no clear difference between the ${which} in ${what}: the gaps could be chance (${statistics}).`;
+  return { kind: "finding", text, values: { compared, groups, chi_squared: chiSquared, df: degrees, p } };
+}
+
 /**
  * `summaries` must begin with the largest groups: choosing them by their shares would make a difference out of chance.
  * Only groups that are `shown` are cited.
@@ -102,13 +117,6 @@ export async function noteDifferences(
   const which = isAll ? `${groups.length} groups` : `${groups.length} largest groups${enough}`;
   if (!difference) return [{ kind: "finding", text: `The ${which} do not differ in ${what}.` }];
   const cited = groups.filter(({ key }) => shown.some((group) => group.key === key));
-  const { name, chiSquared, degrees, p } = difference;
-  const statistics = `${name} χ² = ${figure(Number(chiSquared.toFixed(1)))}, df = ${Number(degrees.toFixed(1))}, p ${p < 0.001 ? "< 0.001" : `= ${p.toFixed(3)}`}`;
-  const text =
-    p < SIGNIFICANT
-      ? `The ${which} differ in ${what} by more than chance (${statistics}).${widestGap(field, cited, compared === "mood" ? ["negative", "positive"] : [compared])}`
-      : `There is no clear difference between the ${which} in ${what}: the gaps could be chance (${statistics}).`;
-  return [
-    { kind: "finding", text, values: { compared, groups: groups.length, chi_squared: chiSquared, df: degrees, p } },
-  ];
+  const gap = widestGap(field, cited, compared === "mood" ? ["negative", "positive"] : [compared]);
+  return [noteTest(difference, compared, groups.length, { which, what, gap })];
 }

@@ -32,17 +32,17 @@ export interface GroupedPosts {
 
 /**
  * Reads the selection once, since a field's value may be costly to work out. Each post has `cluster`, which is the same
- * for posts that are not independent evidence, as well as `likes`, `reposts` and the `dominanceColumns`.
+ * for posts that are not independent evidence, as well as `likes`, `reposts`, the `dominanceColumns` and any other `columns`.
  */
 export async function holdGroupedPosts(
   lake: Lake,
   { where, parameters }: Selection,
   field: Field,
-  { origins, byAuthor }: { origins: readonly Origin[]; byAuthor: boolean },
+  { origins, byAuthor, columns }: { origins: readonly Origin[]; byAuthor: boolean; columns?: string },
 ): Promise<GroupedPosts> {
   const { table } = await lake.hold(
     `SELECT ${field.value} AS value, ${clusterOf(byAuthor, origins.includes("text"))} AS cluster, ${ownCount("likes")},
-      ${ownCount("reposts")}, ${dominanceColumns([...new Set([...origins, "account" as const])])}
+      ${ownCount("reposts")}, ${dominanceColumns([...new Set([...origins, "account" as const])])}${columns ? `, ${columns}` : ""}
     FROM revisions WHERE ${where}`,
     parameters,
   );

@@ -7,11 +7,13 @@ import { conditionFor } from "../conditions.ts";
 import { type Field, findField } from "../fields.ts";
 import type { FilterText } from "../filter.ts";
 import { isLabelField } from "../label-fields.ts";
+import { isChosenSql } from "../learning/chosen-posts.ts";
+import { learntLabelOf } from "../learning/learnt-label.ts";
 import { figure, methodNote, moreRowsNote, type Note } from "../notes.ts";
 import { columnNamed, findOwnColumn, ownColumns } from "../own-columns.ts";
 import type { Selection } from "../selection.ts";
 import { MOODS, percent } from "../shares.ts";
-import { accuracyOf, type Confusion, correctedShares, kappaOf, labelScores } from "../statistics/confusion.ts";
+import { accuracyOf, type Confusion, correctedShares, kappaOf, labelScores, macroF1 } from "../statistics/confusion.ts";
 import { nameColumn } from "./measures.ts";
 import { type AnswerColumn, defineQuestion } from "./question.ts";
 
@@ -63,6 +65,41 @@ async function countPairs(
   return pairs.length > MOST_PAIRS ? refuseTooMany(column, against) : pairs;
 }
 
+/**
+ * The pairs that judge the other field, and those that correct its shares. They differ only for a learnt label, which
+ * gives a coded post its own code, and so is replaced by what the model made of that post without knowing the code.
+ */
+async function countFairPairs(lake: Lake, selection: Selection, column: Field, against: Field) {
+  const own = column.label ? undefined : columnNamed(await ownColumns(lake), column.name);
+  const isChosen = own ? await isChosenSql(lake, own) : "false";
+  const sample = { ...column, value: `if(${isChosen}, NULL, ${column.value})` };
+  function count(part: "heldOut" | "asIfUncoded"): Promise<Pair[]> {
+    const predictionsOf = (field: Field): Field => ({ ...field, value: learntLabelOf(field)?.[part] ?? field.value });
+    return countPairs(lake, selection, predictionsOf(sample), predictionsOf(against));
+  }
+  const learnt = learntLabelOf(against) ?? learntLabelOf(column);
+  const pairs = await count("asIfUncoded");
+  const chosenPosts = `SELECT count(*) AS chosen FROM revisions WHERE ${selection.where} AND ${isChosen}`;
+  const [{ chosen = 0 } = {}] = await lake.rows<{ chosen?: number }>(chosenPosts, selection.parameters);
+  const notes: Note[] = [];
+  if (learnt) {
+    const text = `Where a post was learnt from, ${learnt.name} stands for its cross-validated prediction, not for its own code.`;
+    notes.push(methodNote(text));
+  }
+  if (chosen > 0) {
+    const text = `Taken as unlabelled, since they were picked for being hard and are no random sample: ${figure(chosen)} coded posts.`;
+    notes.push({ kind: "left-out", text, values: { field: column.name, chosen } });
+  }
+  const isPlain = chosen === 0 && !learntLabelOf(column);
+  return { pairs, heldOutPairs: learnt ? await count("heldOut") : pairs, isPlain, notes };
+}
+
+/** What the codes were said to mean when a label was learnt from them. */
+function meaningsLearntWith({ label }: Field): Meanings | undefined {
+  const typed = label?.settings?.labels;
+  return typeof typed === "string" ? parseMeanings(typed, "labels") : undefined;
+}
+
 /** Both sides are read as moods if the other field is the mood, or if that is what both hold. */
 function readLabels(pairs: readonly Pair[], column: Field, against: Field, meanings: Meanings | undefined) {
   const isMood = against.name === "sentiment";
@@ -82,10 +119,8 @@ function readLabels(pairs: readonly Pair[], column: Field, against: Field, meani
 }
 
 function noteAgreement(matrix: Confusion, other: string): Note {
-  const scores = labelScores(matrix).filter(({ posts }) => posts > 0);
-  const posts = scores.reduce((sum, score) => sum + score.posts, 0);
-  const f1 = scores.reduce((sum, score) => sum + (score.f1 ?? 0), 0) / scores.length;
-  const [accuracy, kappa] = [accuracyOf(matrix), kappaOf(matrix)];
+  const posts = labelScores(matrix).reduce((sum, score) => sum + score.posts, 0);
+  const [accuracy, kappa, f1] = [accuracyOf(matrix), kappaOf(matrix), macroF1(matrix)];
   // The formula gives no width when either side has one label, or when they never differ.
   const interval =
     kappa && kappa.high - kappa.low > 1e-6 ? ` (95% interval ${kappa.low.toFixed(2)} to ${kappa.high.toFixed(2)})` : "";
@@ -179,27 +214,32 @@ export const agreement = defineQuestion({
     const column = await findCoding(lake, asked.column);
     const against = await findField(lake, asked.against, filter.tz);
     const other = against.name === "sentiment" ? "Tattletale's mood" : against.name;
-    const pairs = await countPairs(lake, selection, column, against);
-    const { truths, predictions, labels } = readLabels(pairs, column, against, asked.labels);
+    const { pairs, heldOutPairs, isPlain, ...fair } = await countFairPairs(lake, selection, column, against);
+    const meanings = asked.labels ?? meaningsLearntWith(against);
+    const { truths, predictions, labels } = readLabels([...pairs, ...heldOutPairs], column, against, meanings);
 
     const indexOf = (reading: Reading, cell: string): number => (labels as string[]).indexOf(reading.get(cell) ?? "");
-    const matrix = labels.map(() => labels.map(() => 0));
-    const predicted = labels.map(() => 0);
-    for (const { truth, prediction, posts } of pairs) {
-      const [row, at] = [matrix[indexOf(truths, truth)], indexOf(predictions, prediction)];
-      if (at >= 0) predicted[at] = (predicted[at] ?? 0) + posts;
-      if (at >= 0 && row) row[at] = (row[at] ?? 0) + posts;
+    function tally(some: readonly Pair[]): { matrix: number[][]; predicted: number[] } {
+      const matrix = labels.map(() => labels.map(() => 0));
+      const predicted = labels.map(() => 0);
+      for (const { truth, prediction, posts } of some) {
+        const [row, at] = [matrix[indexOf(truths, truth)], indexOf(predictions, prediction)];
+        if (at >= 0) predicted[at] = (predicted[at] ?? 0) + posts;
+        if (at >= 0 && row) row[at] = (row[at] ?? 0) + posts;
+      }
+      return { matrix, predicted };
     }
+    const [{ matrix }, { matrix: sampled, predicted }] = [tally(heldOutPairs), tally(pairs)];
     const scores = labelScores(matrix);
     const labelled = scores.reduce((sum, { posts }) => sum + posts, 0);
     const all = predicted.reduce((sum, posts) => sum + posts, 0);
-    const notes = notesOnReading(pairs, truths, predictions, column, against.name);
+    const notes = [...fair.notes, ...notesOnReading(pairs, truths, predictions, column, against.name)];
     if (labelled === 0) {
       const text = `No selected post has both a label in ${column.name} and a value in ${against.name}.`;
       return { columns: [], rows: [], behind: [], notes: [{ kind: "left-out", text }, ...notes], chart: null };
     }
 
-    const corrected = correctedShares(matrix, predicted);
+    const corrected = correctedShares(sampled, predicted);
     const keyOf = (label: string): string => `as_${label}`;
     const rows = labels.slice(0, limit).map(
       (label, at): Row => ({
@@ -232,7 +272,7 @@ export const agreement = defineQuestion({
         { key: "corrected_share", title: "Corrected", type: "share", ...(labelled < all && { interval }) },
       ],
       rows,
-      behind: behind.every(({ where = [] }) => where.length <= MOST_EXCLUDED) ? behind : [],
+      behind: isPlain && behind.every(({ where = [] }) => where.length <= MOST_EXCLUDED) ? behind : [],
       notes: [
         noteAgreement(matrix, other),
         ...noteSmallSamples(matrix, labels, column),

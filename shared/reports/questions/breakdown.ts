@@ -1,11 +1,15 @@
 import type { Lake } from "../../storage/lake/reader.ts";
 import type { Row } from "../../storage/lake/values.ts";
+import { UsageError } from "../../util/errors.ts";
 import { conditionFor } from "../conditions.ts";
 import { noteDominance, type Origin, originsFor } from "../dominance.ts";
 import { AUTHOR_NAME, type Field, findField, nameOfGroup } from "../fields.ts";
 import { MOST_COMPARED, noteDifferences } from "../groups/differences.ts";
 import { type GroupedPosts, holdGroupedPosts, leadingGroups, noteUngrouped } from "../groups/grouped-posts.ts";
+import { splitGroups } from "../groups/split.ts";
 import { type Group, isShare, RANKS, type Rank, rankGroups, type Summaries, summarise } from "../groups/summaries.ts";
+import { CORRECTED_COLUMN, CORRECTED_INTERVAL, correctGroups, tallyColumns } from "../learning/corrected-shares.ts";
+import { learntLabelOf } from "../learning/learnt-label.ts";
 import { figure, methodNote, moreRowsNote, type Note } from "../notes.ts";
 import { comparableName } from "../own-columns.ts";
 import { SMALLEST_SAMPLE } from "../samples.ts";
@@ -39,13 +43,14 @@ function rowOf(group: Group): Row {
 const countColumn = (key: string): AnswerColumn => ({ ...nameColumn(key), type: "count" });
 const intervalOf = (name: ShareName) => ({ low: `${name}_low`, high: `${name}_high` });
 
-function columnsOf(field: Field, groups: Group[], rank: Rank): AnswerColumn[] {
+function columnsOf(field: Field, groups: Group[], rank: Rank, isCorrected: boolean): AnswerColumn[] {
   const shares: readonly ShareName[] = rank === "vulgar" ? ["vulgar"] : MOODS;
   const hasAuthors = rank === "authors" || (field.name !== "author" && groups.some(({ authors }) => authors));
   const isPartial = groups.some((group) => baseOf(group, shares[0] as ShareName) < group.posts);
   return [
     { ...nameColumn(field.name), key: "group", format: field.format },
     POSTS_COLUMN,
+    ...(isCorrected ? [CORRECTED_COLUMN] : []),
     ...(hasAuthors ? [countColumn("authors")] : []),
     ...(rank === "likes" || rank === "reposts" ? [countColumn(rank)] : []),
     ...(isPartial ? [countColumn(rank === "vulgar" ? "checked" : "scored")] : []),
@@ -68,6 +73,14 @@ export const MOOD_CHART: Chart = {
   axis: "Share of scored posts",
   interval: intervalOf("positive"),
   lastInterval: intervalOf("negative"),
+};
+
+const CORRECTED_CHART: Chart = {
+  type: "bars",
+  category: "group",
+  values: [CORRECTED_COLUMN.key],
+  axis: "Corrected share of posts",
+  interval: CORRECTED_INTERVAL,
 };
 
 function chartOf(rank: Rank, isMood: boolean): Chart {
@@ -156,16 +169,42 @@ export const breakdown = defineQuestion({
       parse: (text) => text,
     },
     rank: { label: "Ranked by", help: "what the groups are ranked by (default: posts)", ...oneOf(RANKS) },
+    split: {
+      label: "Split by",
+      help: "a label or another field, for each group's shares of its values in place of moods",
+      placeholder: "field",
+      example: "lang",
+      parse: (text) => text,
+    },
   },
   ownWordsWith: ({ by, rank }) => rank === "vulgar" || comparableName(by) === "topic",
-  async answer(lake, { filter, selection, limit, by, rank: asked }) {
+  async answer(lake, { filter, selection, limit, by, rank: asked, split }) {
     const field = await findField(lake, by, filter.tz);
     const rank = asked ?? "posts";
     // The hours and the days of the week come whole and in their own order, unless a ranking is asked for.
     const order = asked || filter.limit ? undefined : field.order;
     const byAuthor = field.name !== "author" && (await hasSeveralAuthors(lake, selection));
     const origins: Origin[] = originsFor(filter.kind).filter((origin) => byAuthor || origin === "text");
-    const posts = await holdGroupedPosts(lake, selection, field, { origins, byAuthor });
+    if (split) {
+      if (rank !== "posts")
+        throw new UsageError(
+          (option) => `${option("split")} gives the largest groups, so it takes no ${option("rank")}.`,
+        );
+      const second = await findField(lake, split, filter.tz);
+      return splitGroups(lake, {
+        selection,
+        field,
+        split: second,
+        limit,
+        byAuthor,
+        hasReposts: origins.includes("text"),
+      });
+    }
+    const learnt = learntLabelOf(field);
+    const columns = learnt && tallyColumns(learnt);
+    const posts = await holdGroupedPosts(lake, selection, field, { origins, byAuthor, columns });
+    const from = `SELECT 0 AS place, * FROM ${posts.table}`;
+    const correction = learnt && (await correctGroups(lake, learnt, { from, chosenBy: selection.where }));
     const ranking = { rank, limit: order?.length ?? limit, atLeast: MOST_COMPARED + 1 };
     const { first: groups, hasMore, summaries } = await rankGroups(lake, posts, ranking);
     if (order) groups.sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
@@ -187,10 +226,12 @@ export const breakdown = defineQuestion({
       shares: rank === "vulgar" ? ["vulgar"] : ["positive", "negative"],
       origins,
     });
+    const rows = groups.map((group): Row => ({ ...rowOf(group), ...correction?.cellsOf(0, group.name) }));
+    const isCorrected = rows.some(({ corrected_share }) => typeof corrected_share === "number");
     return {
       title: `How do posts differ by ${field.name}?`,
-      columns: columnsOf(field, groups, rank),
-      rows: groups.map(rowOf),
+      columns: columnsOf(field, groups, rank, isCorrected),
+      rows,
       behind: groups.map(({ name }) => ({ where: [conditionFor(field.name, name)] })),
       notes: [
         ...differences,
@@ -198,14 +239,18 @@ export const breakdown = defineQuestion({
         ...dominance.notes,
         ...noteTopPosts(field, groups, rank),
         ...field.notes,
+        ...(correction?.notes ?? []),
         ...(groups.length > 0 ? methodNotes(field, rank, byAuthor) : []),
         ...(await noteUngrouped(lake, field, posts.table)),
         ...(hasMore ? [moreRowsNote("first", limit)] : []),
       ],
-      chart: chartOf(
-        rank,
-        !isCircular && !order && groups.every((group) => baseOf(group, "negative") > group.posts / 2),
-      ),
+      chart:
+        isCorrected && rank === "posts"
+          ? CORRECTED_CHART
+          : chartOf(
+              rank,
+              !isCircular && !order && groups.every((group) => baseOf(group, "negative") > group.posts / 2),
+            ),
     };
   },
 });

@@ -7,6 +7,8 @@ import { dominanceColumns, noteDominance, type Origin, originsFor, PLACES_OF_KEY
 import { type Field, findField, nameOfGroup, postsByGroup } from "../fields.ts";
 import type { Filter } from "../filter.ts";
 import { noteUngrouped } from "../groups/grouped-posts.ts";
+import { CORRECTED_COLUMN, type Correction, correctGroups, tallyColumns } from "../learning/corrected-shares.ts";
+import { learntLabelOf } from "../learning/learnt-label.ts";
 import { figure, moreRowsNote, type Note, noteMissing } from "../notes.ts";
 import { LENGTHS } from "../overview/intervals.ts";
 import { parseCount } from "../parse.ts";
@@ -90,10 +92,11 @@ async function holdPosts(
   periods: readonly Period[],
   origins: readonly Origin[],
   split: { field: Field; groups: number } | undefined,
-): Promise<{ table: string; groups?: string[]; notes: Note[] }> {
+): Promise<{ table: string; groups?: string[]; notes: Note[]; correction?: Correction }> {
+  const learnt = split && learntLabelOf(split.field);
   const { table } = await lake.hold(
     `SELECT (${periodNumber(periods)})::INTEGER AS place, sentiment_score, ${dominanceColumns(origins)}
-      ${split ? `, ${split.field.value} AS value` : ""}
+      ${split ? `, ${split.field.value} AS value` : ""} ${learnt ? `, ${tallyColumns(learnt)}` : ""}
     FROM (SELECT epoch_us(created_at) // 1000 AS moment, * FROM revisions WHERE ${selection.where})
     WHERE moment >= ${periods[0]?.start ?? "NULL"}`,
     selection.parameters,
@@ -113,12 +116,14 @@ async function holdPosts(
   const names = await lake.rows<{ name: string }>(
     `SELECT min(group_name) AS name FROM ${members.table} GROUP BY place % ${keys.length} ORDER BY place % ${keys.length}`,
   );
-  const notes = [...field.notes, ...(await noteUngrouped(lake, field, table))];
+  const correction =
+    learnt && (await correctGroups(lake, learnt, { from: `FROM ${table}`, chosenBy: selection.where, unit: "period" }));
+  const notes = [...field.notes, ...(correction?.notes ?? []), ...(await noteUngrouped(lake, field, table))];
   if (leaders.length > groups) {
     const remedy = { option: "groups", effect: "gives more" };
     notes.push({ kind: "left-out", text: `Only the ${groups} largest groups are shown.`, values: { groups }, remedy });
   }
-  return { table: members.table, groups: names.map(({ name }) => name), notes };
+  return { table: members.table, groups: names.map(({ name }) => name), notes, correction };
 }
 
 function notePartial(periods: readonly Period[], coverage: readonly number[], unit: PeriodUnit): Note[] {
@@ -190,14 +195,15 @@ export const timeline = defineQuestion({
       shares: ["positive", "negative", "vulgar"],
       origins,
     });
-    const rows = points.map(({ label, start, group, covered }, place) => {
+    const rows = points.map(({ label, start, group, covered }, place): Row => {
       const row: Row = { period: label, start: iso(start), ...(group !== undefined && { group }) };
       for (const { key, type } of MEASURES) row[key] = measured.get(place)?.[key] ?? (type === "count" ? 0 : null);
       const marks = [
         covered < 1 && (covered > 0 || row.posts ? "partial" : "not collected"),
         dominance.rows.has(place) && "dominated",
       ];
-      return { ...row, partial: covered < 1, caution: marks.filter(Boolean).join(", ") || null };
+      const corrected = posts.correction?.cellsOf(Math.floor(place / groups.length), group ?? "");
+      return { ...row, ...corrected, partial: covered < 1, caution: marks.filter(Boolean).join(", ") || null };
     });
     const cut = (periods[0]?.start ?? first) > first;
     return {
@@ -205,6 +211,7 @@ export const timeline = defineQuestion({
         { key: "period", title: `${unit.replace(/^./, (letter) => letter.toUpperCase())} (${tz})`, type: "text" },
         ...(field ? [{ ...nameColumn(field.name), key: "group", format: field.format }] : []),
         ...MEASURES,
+        ...(rows.some(({ corrected_share }) => typeof corrected_share === "number") ? [CORRECTED_COLUMN] : []),
         ...(rows.some(({ caution }) => caution) ? [nameColumn("caution")] : []),
       ],
       rows,

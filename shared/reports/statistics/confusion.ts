@@ -21,6 +21,13 @@ const ratio = (part: number, whole: number): number | null => (whole > 0 ? part 
 const columnSums = (matrix: Confusion): number[] =>
   matrix.map((_, column) => sum(matrix.map((row) => at(row, column))));
 
+/** Counts pairs of a true and a predicted label, which are numbered from 0. */
+export function confusionOf(truths: readonly number[], predictions: readonly number[], labels: number): Confusion {
+  const matrix = Array.from({ length: labels }, () => new Array<number>(labels).fill(0));
+  for (const [post, truth] of truths.entries()) ((matrix[truth] as number[])[at(predictions, post)] as number)++;
+  return matrix;
+}
+
 export function labelScores(matrix: Confusion): LabelScores[] {
   const predicted = columnSums(matrix);
   return matrix.map((row, label) => ({
@@ -29,6 +36,12 @@ export function labelScores(matrix: Confusion): LabelScores[] {
     recall: ratio(at(row, label), sum(row)),
     f1: ratio(2 * at(row, label), sum(row) + at(predicted, label)),
   }));
+}
+
+/** The mean F1 of the labels that some post truly has. */
+export function macroF1(matrix: Confusion): number {
+  const scores = labelScores(matrix).filter(({ posts }) => posts > 0);
+  return sum(scores.map(({ f1 }) => f1 ?? 0)) / scores.length;
 }
 
 export const accuracyOf = (matrix: Confusion): number => sum(matrix.map(at)) / sum(matrix.map(sum));

@@ -72,7 +72,7 @@ export async function describeLabelFile(
   return { ...file, label: name, problem, isNewerFormat: false };
 }
 
-/** Writes a query's `key`, `text_hash`, `value`, `score` and `scores` to a file on this machine. Gives their number. */
+/** Writes a query's `key`, `text_hash`, `value`, `score`, `scores` and `detail` to a file on this machine. Gives their number. */
 export async function writeLabelFile(
   connection: Connection,
   rows: string,
@@ -80,7 +80,7 @@ export async function writeLabelFile(
   path: string,
 ): Promise<number> {
   const written = await connection.runAndReadAll(`
-    COPY (SELECT key, text_hash, value, score, scores FROM (${rows})) TO ${literal(path)} (
+    COPY (SELECT key, text_hash, value, score, scores, detail FROM (${rows})) TO ${literal(path)} (
       FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1,
       KV_METADATA {${FORMAT_KEY}: '${FORMAT}', ${DESCRIPTION_KEY}: ${literal(JSON.stringify(description))}})`);
   return Number(written.value(0, 0));

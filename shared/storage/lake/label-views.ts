@@ -18,7 +18,7 @@ export interface Labels {
   all: readonly StoredLabel[];
   unreadable: readonly UnreadableLabel[];
   /** Adds the label's columns to `revisions` for the rest of the job. A query that needs no label pays for no join. */
-  join(label: StoredLabel): Promise<LabelColumns[]>;
+  join(label: StoredLabel): Promise<(LabelColumns & { detail: string })[]>;
   /** Makes these rows the `revisions` that every view reads. They must have the columns of every label. */
   replaceRevisions(rows: string): Promise<void>;
 }
@@ -34,11 +34,14 @@ const partsOf = ({ name, classes = [] }: LabelDescription): LabelColumns[] => [
   })),
 ];
 
-const columnsOf = ({ description }: StoredLabel): LabelColumns[] =>
+const detailOf = ({ name }: LabelDescription): string => identifier(`label detail:${name}`);
+
+const columnsOf = ({ description }: StoredLabel): (LabelColumns & { detail: string })[] =>
   partsOf(description).map((part) => ({
     ...part,
     value: identifier(`label:${part.name}`),
     score: identifier(`label:${part.name}${SCORE_SUFFIX}`),
+    detail: detailOf(description),
   }));
 
 /** SQL for the rows of a label's file whose posts are shown, and still have the text that was labelled. */
@@ -56,7 +59,7 @@ function joinOf(label: StoredLabel): string {
   const columns = partsOf(label.description).map(
     ({ value, score }, at) => `${value} AS ${names[at]?.value}, ${score} AS ${names[at]?.score}`,
   );
-  return `LEFT JOIN (SELECT key, text_hash, ${columns.join(", ")} FROM ${parquetFiles([label.path])}) USING (key, text_hash)`;
+  return `LEFT JOIN (SELECT key, text_hash, ${columns.join(", ")}, detail AS ${detailOf(label.description)} FROM ${parquetFiles([label.path])}) USING (key, text_hash)`;
 }
 
 /** `unlabelled` is the query that `revisions` was made from. */
