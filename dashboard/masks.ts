@@ -4,6 +4,9 @@ import type { Masks } from "../shared/adapters/http/masks.ts";
 
 export type Mask = (text: string) => string;
 
+/** Embeddings, overrides and isolates. One that is left open, such as U+202E, turns the rest of a text round. */
+const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+
 const known = new Map<string, string>();
 const news = new EventTarget();
 
@@ -22,7 +25,10 @@ export function usePageMask(revealed: boolean): Mask {
     news.addEventListener("learnt", learnt);
     return () => news.removeEventListener("learnt", learnt);
   }, []);
-  return useMemo(() => (text) => (revealed ? text : (known.get(text) ?? text)), [revealed, size]);
+  return useMemo(
+    () => (text) => (revealed ? text : (known.get(text) ?? text)).replace(DIRECTION_CONTROLS, ""),
+    [revealed, size],
+  );
 }
 
 export const CurrentMask = createContext<Mask>((text) => text);

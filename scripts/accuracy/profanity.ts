@@ -5,6 +5,7 @@ import { TextAnalyser } from "../../shared/analysers/text/analyser.ts";
 import { readRows } from "../labelled-data.ts";
 import { heldOutRows } from "./held-out.ts";
 import { percent, type Report, shareOf, speedOf } from "./measure.ts";
+import { otherLanguages } from "./profanity-languages.ts";
 
 interface Labelled {
   text: string;
@@ -69,5 +70,6 @@ export function measure(folder: string): Report[] {
         speedOf(detect, label === "bad-words" ? tweets.slice(0, 2000) : tweets),
       ]),
     },
+    ...otherLanguages(folder),
   ];
 }

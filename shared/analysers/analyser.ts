@@ -70,6 +70,8 @@ export interface Analyser<S extends Stage, Column extends keyof Fields<S> = neve
   columns: readonly (keyof Fields<S>)[] & readonly Column[];
   /** Left out if it takes any post. The geocode stage is not told a post's language. */
   languages?: S extends "geocode" ? never : readonly string[];
+  /** The languages in which it counts swear words, where it takes posts of others too. */
+  swearLanguages?: readonly string[];
   /** If set, it runs only when the settings have `"services": { TASK: PROVIDER }`. */
   provider?: string;
   /** Takes the place of that rule. */

@@ -1,4 +1,5 @@
 import type { z as Zod } from "zod";
+import { SWEAR_LANGUAGES, type SwearLanguage } from "./swear-languages.ts";
 
 export const SETTINGS_BLOB = "settings.json";
 
@@ -10,7 +11,12 @@ export function settingsSchema(z: typeof Zod, analysers: readonly { task: string
     .max(100)
     .regex(/[\p{L}\p{N}]/u, "needs a letter or a digit");
   const words = z.array(entry).max(100_000).optional();
-  const wordList = z.strictObject({ add: words, allow: words, replace: words }).optional();
+  const changes = { add: words, allow: words, replace: words };
+  const wordList = z.strictObject(changes).optional();
+  const byLanguage = Object.fromEntries(SWEAR_LANGUAGES.map((lang) => [lang, wordList])) as Record<
+    SwearLanguage,
+    typeof wordList
+  >;
   const providersOf = (task: string): string[] =>
     analysers.flatMap((analyser) => (analyser.task === task && analyser.provider) || []);
   const tasks = analysers.flatMap(({ task, provider }) => (provider ? task : []));
@@ -22,7 +28,7 @@ export function settingsSchema(z: typeof Zod, analysers: readonly { task: string
     languages: z
       .union([z.literal("all"), z.array(z.string().regex(/^[a-z]{2,3}$/, "needs a code such as en")).min(1)])
       .optional(),
-    swearWords: wordList,
+    swearWords: z.strictObject({ ...changes, ...byLanguage }).optional(),
     noiseWords: wordList,
     services: z.strictObject(services).optional(),
   });

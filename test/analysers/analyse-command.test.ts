@@ -30,9 +30,14 @@ test("uses the collection's settings, and prints a post's columns as JSON", asyn
   });
 });
 
-test("gives another language no mood and no swear count", async () => {
-  const result = await json(["analyse", "Je ne sais pas pourquoi il pleut toujours ici"], { cwd: scratch() });
-  expect([result.lang, result.sentiment, result.swear_count]).toEqual(["fr", undefined, undefined]);
+test("gives a language that is not covered no mood and no swear count", async () => {
+  const result = await json(["analyse", "Hindi ko alam kung bakit palaging umuulan dito"], { cwd: scratch() });
+  expect([result.lang, result.sentiment, result.swear_count]).toEqual(["tl", undefined, undefined]);
+});
+
+test("explains swearing in the text's own language", async () => {
+  const result = await json(["analyse", "Je ne sais pas pourquoi ce con de bus est en retard"], { cwd: scratch() });
+  expect(result.why.swears).toEqual([{ text: "con", word: "con", spelling: "listed" }]);
 });
 
 test("calls no outside service, and says so when the settings choose one", async () => {

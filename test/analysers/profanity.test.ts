@@ -23,6 +23,8 @@ test.each([
   ["Sons of b*tches", ["son of a bitch"]],
   ["god damn, a big-ass son-of-a-bitch", ["goddamn", "ass", "son of a bitch"]],
   ["Don't be a Dick. What the Hell. Go to Hell", ["dick", "hell", "hell"]],
+  ["dcik, dmn, cnut, prck, shtity, btiches, a cnt", ["dick", "damn", "cunt", "prick", "shit", "bitch", "cunt"]],
+  ["sihtbag fukcface shitfcae douchbag #btichplease", ["shit", "fuck", "shit", "douche", "bitch"]],
   ["@ada_example:shit", ["shit"]],
 ])("counts %j under plain forms", (text, expected) => {
   expect(swears(text)).toEqual(expected);
@@ -39,13 +41,14 @@ test.each([
   "Ho ho ho, a new hoe for the garden",
   "I always prick my finger. A chink in the armour, a pussy cat",
   "old 45s, the A55, the DLC, the FCA, a Shiite, T__T, 5*s, an A* grade",
+  "I cnt see King Cnut, #Ashton, #Shtisel or the #cashtag shtick",
   "*hit* **as** b@ck c l a s s i c",
 ])("finds none in %j", (text) => {
   expect(swears(text)).toEqual([]);
 });
 
-test("gives no count for another language, or for none", () => {
-  for (const lang of ["de", undefined])
+test("gives no count for a language with no list, or for none", () => {
+  for (const lang of ["sv", undefined])
     expect(standard.analyse("hell und dick", lang)).not.toHaveProperty("swear_count");
 });
 

@@ -53,7 +53,7 @@ describe("the profanity stage", () => {
     const stub = { key: "stub", version: "1" };
     const earlier = { key: "earlier", cause: "?" };
     await analyseText(
-      batchOf([item("a", "frak Paris"), stub, item("bad", null), item("b", "frak", "fr")], { setAside: [earlier] }),
+      batchOf([item("a", "frak Paris"), stub, item("bad", null), item("b", "frak", "sv")], { setAside: [earlier] }),
       ports,
     );
     const [{ queue, message }] = ports.sent;

@@ -1,10 +1,22 @@
 import { isCommon, isOrdinary } from "../text/english.ts";
+import { smallSlipsOf } from "./disguises.ts";
 import { ENDINGS, INSULT_PARTS, LEAD_INS, SHORT_WORDS } from "./lexicon.ts";
 
 /** In a compound, a slang spelling counts only beside an insult. A weak form also counts after "my" or the like in a hashtag. */
 export type Strength = "strong" | "weak" | "slang";
 
 const LONGEST_PART = 16;
+
+const SLIPPED_INSULTS = new Set([...INSULT_PARTS].flatMap(smallSlipsOf).filter((slip) => slip.length > 2));
+
+/** A strong form that is followed by a mistyped insult, as in "shitfcae". */
+function beforeSlip(text: string, strengthOf: (part: string) => Strength | undefined): string[] {
+  for (let end = 4; end < text.length - 2; end++) {
+    if (SLIPPED_INSULTS.has(text.slice(end)) && strengthOf(text.slice(0, end)) === "strong")
+      return [text.slice(0, end)];
+  }
+  return [];
+}
 
 /** The fewest parts that make up `text`, if there are any. */
 function cut(text: string, isPart: (part: string, start: number) => boolean): string[] | undefined {
@@ -54,7 +66,7 @@ export function formsInCompound(
     (part) => !isForm(part) && !/fuck|shit/.test(part) && (part.length > 2 ? isOrdinary(part) : SHORT_WORDS.has(part)),
   );
   if (innocent && innocent.length <= (parts?.length ?? Infinity)) return [];
-  if (!parts) return inHashtag ? beforeName(text, strengthOf) : [];
+  if (!parts) return inHashtag ? beforeName(text, strengthOf) : beforeSlip(text, strengthOf);
 
   const isLedIn = (at: number): boolean => inHashtag && LEAD_INS.has(parts[at - 1] ?? "");
   const isRude = (part: string | undefined): boolean => part !== undefined && (INSULT_PARTS.has(part) || isForm(part));

@@ -49,16 +49,26 @@ export const skeleton = (text: string): string =>
 
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
 
-/** A word with two letters swapped or a vowel dropped. A long one may also lose or mistype any inner letter. */
-export function slipsOf(form: string): string[] {
-  const slips = form.length > 5 ? [form.replace(/(?<=.)[aeiou]/g, "")] : [];
+/** A word with two neighbouring letters swapped, other than its first, or with an inner vowel dropped. */
+export function smallSlipsOf(form: string): string[] {
+  const slips: string[] = [];
   for (let at = 1; at < form.length - 1; at++) {
     slips.push(form.slice(0, at) + form[at + 1] + form[at] + form.slice(at + 2));
-    if (form.length > 5 || "aeiou".includes(form[at] as string)) slips.push(form.slice(0, at) + form.slice(at + 1));
+    if ("aeiou".includes(form[at] as string)) slips.push(form.slice(0, at) + form.slice(at + 1));
+  }
+  return slips.filter((slip) => slip !== form);
+}
+
+/** The small slips of a word. A long one may also lose all its vowels, or lose or mistype any inner letter. */
+export function slipsOf(form: string): string[] {
+  const slips = smallSlipsOf(form);
+  if (form.length > 5) slips.push(form.replace(/(?<=.)[aeiou]/g, ""));
+  for (let at = 1; at < form.length - 1; at++) {
+    if (form.length > 5) slips.push(form.slice(0, at) + form.slice(at + 1));
     if (UNLIKE_OTHER_WORDS.has(form))
       for (const letter of LETTERS) slips.push(form.slice(0, at) + letter + form.slice(at + 1));
   }
-  return slips.filter((slip) => slip.length > 3);
+  return slips;
 }
 
 const MASKS = /[*#%?_^&@$!.•·-]+|(?<=.)x+(?=.)/g;

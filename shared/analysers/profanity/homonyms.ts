@@ -22,6 +22,15 @@ const FAITH = setOf(`heaven heavens jesus christ lord satan lucifer devil sin si
   salvation saved savior saviour preach preaching religion scripture eternal eternity repent purgatory`);
 const FARMING = setOf("garden gardening gardener rake shovel spade weeds soil farm farmer tool tools");
 const AFTER_HOW = setOf("long much many to do does did can about come");
+const ABUSE = setOf("a dumb stupid fat ugly fucking fuckin dirty little total absolute");
+/** Listed forms that are everyday words in Dutch, French, German, Italian or Spanish. */
+const INNOCENT_ABROAD = setOf("hell dick ass damm damit hoe hoes dik fock ho retard retards douche douches kike");
+const FOREIGN_GRAMMAR =
+  setOf(`der das und ist nicht ich ein eine zu mit auf sehr schon noch aber auch wird sind es bin wir
+  het een ik je niet dat en van op voor maar ook naar gaat zijn heb wat jij nog kan le la les des du de un une et est pas
+  avec pour dans mon ma sous suis il che non di per sono ho una mi ti que el los las por con y del`);
+const ENGLISH_GRAMMAR = setOf(`the a and to of you i i'm im it that this my your ur u with for on are be what so he she
+  they his her as like not don't`);
 const PRICKED = setOf("my your ur his her their the up finger fingers test");
 
 const isCapitalised = (token: Token | undefined): boolean => token?.kind === "word" && /^\p{Lu}\p{Ll}/u.test(token.raw);
@@ -43,8 +52,9 @@ const isCutShort = ({ tokens, at, before }: Use): boolean =>
   !BEFORE_INSULT.has(before) &&
   !BEFORE_HELL.has(before);
 
-const NAME = "a name or title";
-const LITERAL = "its everyday sense";
+export const NAME = "a name or title";
+export const FOREIGN = "a word of another language";
+export const LITERAL = "its everyday sense";
 
 const nameUnlessInsult = (use: Use): string | undefined =>
   isNamed(use) && !BEFORE_INSULT.has(use.before) ? NAME : undefined;
@@ -83,6 +93,16 @@ const cock = (use: Use): string | undefined =>
     ? LITERAL
     : nameUnlessInsult(use);
 
+/** "Cnt" is far more often "can't". */
+const onlyAfterAbuse = ({ before }: Use): string | undefined => (ABUSE.has(before) ? undefined : "an abbreviation");
+
+/** A post that is tagged English may be in another language, or have a sentence of one. */
+function isForeign({ tokens, at }: Use): boolean {
+  const near = new Set(tokens.slice(Math.max(0, at - 6), at + 7).map(({ word }) => word));
+  const count = (words: Set<string>): number => [...near].filter((word) => words.has(word)).length;
+  return count(FOREIGN_GRAMMAR) > count(ENGLISH_GRAMMAR) + 1;
+}
+
 const RULES = new Map<string, (use: Use) => string | undefined>([
   ["hell", hell],
   ["dick", dick],
@@ -92,6 +112,7 @@ const RULES = new Map<string, (use: Use) => string | undefined>([
   ["pricks", prick],
   ["cock", cock],
   ...wordsOf("ho dyke dykes chink chinks gook").map((word) => [word, onlyAsInsult] as const),
+  ...wordsOf("cnt cnts slt cck").map((word) => [word, onlyAfterAbuse] as const),
   ...wordsOf("kike paki spic cocks").map((word) => [word, nameUnlessInsult] as const),
 ]);
 
@@ -100,5 +121,6 @@ export function excuse(tokens: readonly Token[], at: number): string | undefined
   const { raw, word } = tokens[at] as Token;
   const use = { tokens, at, raw, before: tokens[at - 1]?.word ?? "", after: tokens[at + 1]?.word ?? "" };
   if (/^(?:ass|hell|cock|dick|hoe|crap|prick)$/.test(word) && isCutShort(use)) return "a longer word cut short";
+  if (INNOCENT_ABROAD.has(word) && isForeign(use)) return FOREIGN;
   return RULES.get(word)?.(use);
 }

@@ -24,18 +24,18 @@ export const SWEAR_WORDS: readonly (readonly [plain: string, forms?: string, sla
     "shits shitted shitting shittin shitty shittier shittiest shitter shitters shite shitey shitless",
     "shat sht shiz shiat shiet",
   ],
-  ["damn", "damned damnit dammit damnedest damndest", "damm dayum damit dam'n"],
+  ["damn", "damned damnit dammit damnedest damndest", "damm dayum damit dam'n dmn dmnit"],
   [
     "bitch",
     "bitches bitched bitching bitchin bitchy bitchier bitchiest biatch biotch beyotch",
-    "betch betches btch btches bish bishes biches beotch beeotch beyoch",
+    "bich betch betches btch btches bish bishes biches beotch beeotch beyoch",
   ],
   ["ass", "asses assed", "azz azzes"],
   ["hell", "hellhole hellyeah hellyes hellno"],
   ["piss", "pissed pisses pissing pissin pisser pissy pissoff"],
-  ["cunt", "cunts cunty cunting"],
+  ["cunt", "cunts cunty cunting", "cnt cnts"],
   ["dick", "dicks dicked dicking dickish dickless", "dik diks dck dlck dlcks dikk"],
-  ["cock", "cocks", "cawk cawks kock"],
+  ["cock", "cocks", "cawk cawks kock cck"],
   ["crap", "crappy crappier crappiest crapped crapping crapper"],
   ["asshole", "assholes arsehole arseholes a-hole a-holes ahole aholes asswhole", "ashole"],
   ["bullshit", "bullshits bullshitted bullshitting bullshittin bullshitter bullshitters"],
@@ -45,12 +45,12 @@ export const SWEAR_WORDS: readonly (readonly [plain: string, forms?: string, sla
     "mf mfs",
   ],
   ["goddamn", "goddamned goddam goddamnit goddammit"],
-  ["pussy", "pussies pussys", "pussie"],
+  ["pussy", "pussies pussys", "pussie pusy"],
   ["whore", "whores whored whoring whorish"],
-  ["slut", "sluts slutty sluttier sluttiest"],
+  ["slut", "sluts slutty sluttier sluttiest", "slt"],
   ["bastard", "bastards"],
   ["twat", "twats twatted"],
-  ["wank", "wanks wanked wanking wanker wankers wanky"],
+  ["wank", "wanks wanked wanking wanker wankers wanky", "wnk"],
   ["arse", "arses arsed"],
   ["prick", "pricks"],
   ["hoe", "hoes ho"],
@@ -117,7 +117,7 @@ export const INNOCENT_PHRASES: readonly string[] = `
 
 /** Innocent words that the dictionary lacks, and that would pass for a misspelling. */
 export const LOOKALIKE_WORDS: readonly string[] = wordsOf(
-  "shiite shiites shitzu shitzus shitake shitakes sult cnut phuc",
+  "shiite shiites shitzu shitzus shitake shitakes phuc tist psis wakn",
 );
 
 /** Forms that turn up inside innocent words and names. In a compound they count only beside `INSULT_PARTS` or `LEAD_INS`. */
@@ -139,6 +139,9 @@ export const SURE_STEMS = /f[uvx]ck|fcuk|phuck|fck(?![aou])|bitch|bullshit|assho
 export const UNLIKE_OTHER_WORDS: ReadonlySet<string> = new Set(
   wordsOf("fucking asshole bastard bullshit goddamn dumbass motherfucker cocksucker"),
 );
+
+/** Words that are also looked for in a compound with two letters swapped or a vowel dropped. */
+export const SLIPPED_IN_COMPOUNDS: ReadonlySet<string> = new Set(wordsOf("fuck fucking shit bitch cunt dick damn"));
 
 export const INSULT_PARTS: ReadonlySet<string> = new Set(
   wordsOf(`bag bags bandit big brain breath cheap clown crazy dumb eater face faced faces fat grown half hat head headed

@@ -2,10 +2,11 @@ import { isEnglish, lemmaOf, wordsOf } from "../text/english.ts";
 import type { ListChanges } from "../text/noise.ts";
 import { entryWords } from "../text/tokens.ts";
 import type { Strength } from "./compounds.ts";
-import { fold, skeleton, slipsOf, squeeze } from "./disguises.ts";
+import { fold, skeleton, slipsOf, smallSlipsOf, squeeze } from "./disguises.ts";
 import {
   INNOCENT_PHRASES,
   LOOKALIKE_WORDS,
+  SLIPPED_IN_COMPOUNDS,
   SURE_STEMS,
   SWEAR_PHRASES,
   SWEAR_WORDS,
@@ -29,6 +30,9 @@ export interface Phrase {
 
 const FUCK_IN_SLANG = /^f(?:u[kq]|k)/;
 
+/** Other slips turn up in names, as "shti" does in Shtisel, and so count only beside an insult. */
+const UNMISTAKABLE_SLIP = /^(?:f|b|siht)/;
+
 function inflections(word: string): string[] {
   if (!/^[a-z]{3,}$/.test(word)) return [];
   const stems = word.endsWith("e") ? [word.slice(0, -1)] : [word, word + word.at(-1)];
@@ -41,7 +45,7 @@ function inflections(word: string): string[] {
   return forms.filter((form) => !isEnglish(form) || lemmaOf(form) === word);
 }
 
-function addTo<Value>(map: Map<string, Value[]>, key: string, value: Value): void {
+export function addTo<Value>(map: Map<string, Value[]>, key: string, value: Value): void {
   const values = map.get(key);
   if (values) values.push(value);
   else map.set(key, [value]);
@@ -61,6 +65,8 @@ export class SwearList {
   readonly parts = new Set<string>();
   readonly partsByInitial = new Map<string, string[]>();
   readonly #partStarts = new Map<string, string[]>();
+  /** Slips that are looked for in compounds, each with its form. */
+  readonly #slippedParts = new Map<string, string>();
   readonly #phrases = new Map<string, Phrase[]>();
   readonly innocentRuns: string[] = [];
 
@@ -111,10 +117,21 @@ export class SwearList {
       this.parts.add(form);
       addTo(this.partsByInitial, form[0] as string, form);
       addTo(this.#partStarts, form.slice(0, 3), form);
-      if (form.length < 4 || WEAK_FORMS.has(form)) continue;
-      this.bySkeleton.set(skeleton(form), form);
-      const isMain = form === plain || form === `${plain}ing` || form === `${plain}ed`;
-      if (isMain) for (const slip of slipsOf(form)) this.slips.set(slip, form);
+      if (form.length < 4) continue;
+      if (!WEAK_FORMS.has(form)) this.bySkeleton.set(skeleton(form), form);
+      this.#indexSlips(form, plain);
+    }
+  }
+
+  #indexSlips(form: string, plain: string): void {
+    const isMain = !WEAK_FORMS.has(form) && (form === plain || form === `${plain}ing` || form === `${plain}ed`);
+    const slips =
+      isMain || form.length > 8 ? slipsOf(form) : form === plain || form.length > 5 ? smallSlipsOf(form) : [];
+    for (const slip of slips) if (slip.length > 3 && (isMain || !this.slips.has(slip))) this.slips.set(slip, form);
+    if (!SLIPPED_IN_COMPOUNDS.has(form)) return;
+    for (const slip of smallSlipsOf(form).filter((slip) => !isEnglish(slip))) {
+      this.#slippedParts.set(slip, form);
+      addTo(this.#partStarts, slip.slice(0, 3), slip);
     }
   }
 
@@ -131,7 +148,7 @@ export class SwearList {
   /** An empty list if the settings allow the form, and undefined if it is no swear word. */
   found(form: string | undefined, spelling: Spelling): Swear[] | undefined {
     if (form === undefined) return undefined;
-    const word = this.forms.get(form) ?? this.slang.get(form);
+    const word = this.forms.get(this.#slippedParts.get(form) ?? form) ?? this.slang.get(form);
     if (word === undefined) return undefined;
     return this.allowed.has(word) || this.allowed.has(form) ? [] : [{ word, spelling }];
   }
@@ -150,6 +167,7 @@ export class SwearList {
         ? "weak"
         : "strong";
     }
+    if (this.#slippedParts.has(part)) return part.length > 3 && UNMISTAKABLE_SLIP.test(part) ? "strong" : "slang";
     return FUCK_IN_SLANG.test(part) && (this.slang.has(part) || this.forms.has(part)) ? "slang" : undefined;
   }
 }

@@ -1,9 +1,10 @@
 import type { TextFeatures } from "../../model/post.ts";
 import { lazy } from "../../util/lazy.ts";
 import { hashOf, slotOf } from "../hash.ts";
-import { findSwears, type JudgedToken, type Match } from "../profanity/find.ts";
-import { NO_SWEARS, Spotter } from "../profanity/spotter.ts";
-import { type Spelling, SwearList } from "../profanity/swear-list.ts";
+import { type SwearChanges, swearingByLanguage } from "../profanity/by-language.ts";
+import { findSwears, type JudgedToken, type Match, type Swearing } from "../profanity/find.ts";
+import { NO_SWEARS } from "../profanity/spotter.ts";
+import type { Spelling } from "../profanity/swear-list.ts";
 import { lemmaOf } from "./english.ts";
 import { FragmentReader } from "./fragments.ts";
 import { wordsIn } from "./languages/index.ts";
@@ -11,7 +12,7 @@ import { type ListChanges, Noise } from "./noise.ts";
 import { type Token, tokenise } from "./tokens.ts";
 
 export interface TextSettings {
-  swearWords?: ListChanges;
+  swearWords?: SwearChanges;
   noiseWords?: ListChanges;
 }
 
@@ -77,37 +78,37 @@ function read(
 
 /** Clean text, lemmas, topics and swear words, from one pass over a post. */
 export class TextAnalyser {
-  readonly #list: SwearList;
-  readonly #spotter: Spotter;
+  readonly #swearingIn: (lang: string | undefined) => Swearing | undefined;
   readonly #noise: Noise;
   /** For each hash of a lemma, the last post that had it. Only a post that has a hash twice can have a repeated topic. */
   readonly #lastSeen = new Float64Array(2 ** SLOT_BITS);
   #posts = 0;
-  readonly #isSwear = (run: string): boolean => this.#spotter.inWord(run).length > 0;
   readonly #english = lazy(() => new FragmentReader((text) => fixedFragment(text) ?? this.#readEnglish(text)));
   readonly #foreign = lazy(
     () => new FragmentReader((text, lang) => fixedFragment(text) ?? this.#readForeign(text, lang)),
   );
 
   constructor({ swearWords, noiseWords }: TextSettings = {}) {
-    this.#list = new SwearList(swearWords);
-    this.#spotter = new Spotter(this.#list);
+    this.#swearingIn = swearingByLanguage(swearWords);
     this.#noise = new Noise(noiseWords);
   }
 
-  /** Only English has lemmas and swear words. In another language, or none, each word stands for itself. */
+  /** Only English has lemmas: in another language each word stands for itself. One with no swear list gets no count. */
   analyse(text: string, lang: string | undefined): TextFeatures {
-    const { tokens, clean_text } = lang === "en" ? read(text, this.#english()) : read(text, this.#foreign(), lang);
-    if (lang !== "en") return { clean_text, ...this.#lemmasAndTopics(tokens, []) };
-    const counted = findSwears(tokens, this.#list, this.#spotter).filter(({ excuse }) => !excuse);
+    const { tokens, clean_text } = this.#read(text, lang);
+    const swearing = this.#swearingIn(lang);
+    if (!swearing) return { clean_text, ...this.#lemmasAndTopics(tokens, []) };
+    const counted = findSwears(tokens, swearing).filter(({ excuse }) => !excuse);
     const { lemmas, topics } = this.#lemmasAndTopics(tokens, counted);
     return { clean_text, lemmas, topics, swear_count: counted.length, swear_words: counted.map(({ word }) => word) };
   }
 
-  /** Everything in an English text that reads as a swear word, with how it was spelt and whether it counts. */
-  explainSwears(text: string): SwearExplanation[] {
-    const { tokens } = read(text, this.#english());
-    return findSwears(tokens, this.#list, this.#spotter).map(({ start, end, ...match }) => ({
+  /** Everything in a text that reads as a swear word of its language, with how it was spelt and whether it counts. */
+  explainSwears(text: string, lang = "en"): SwearExplanation[] {
+    const swearing = this.#swearingIn(lang);
+    if (!swearing) return [];
+    const { tokens } = this.#read(text, lang);
+    return findSwears(tokens, swearing).map(({ start, end, ...match }) => ({
       text: tokens
         .slice(start, end)
         .map(({ raw }) => raw)
@@ -116,19 +117,35 @@ export class TextAnalyser {
     }));
   }
 
+  #read(text: string, lang: string | undefined): ReturnType<typeof read> {
+    return lang === "en" ? read(text, this.#english()) : read(text, this.#foreign(), lang);
+  }
+
+  #tokenise(fragment: string, lang: string): ReturnType<typeof tokenise> {
+    const swearing = this.#swearingIn(lang);
+    return tokenise(fragment, swearing && ((run) => swearing.inWord(run).length > 0));
+  }
+
+  #swearsIn({ kind, raw, word }: Token, lang: string): ReadToken["swears"] {
+    return (word && this.#swearingIn(lang)?.inWord(raw, kind === "hashtag")) || NO_SWEARS;
+  }
+
   #readEnglish(fragment: string): AnalysedFragment {
-    const { tokens, clean } = tokenise(fragment, this.#isSwear);
+    const { tokens, clean } = this.#tokenise(fragment, "en");
     return { tokens: tokens.map((token) => this.#judgeEnglish(token)), clean };
   }
 
   #readForeign(fragment: string, lang: string): AnalysedFragment {
-    const { tokens, clean } = tokenise(fragment);
-    return { tokens: wordsIn(lang, tokens).map((token) => this.#judged(token, token.word, NO_SWEARS, lang)), clean };
+    const { tokens, clean } = this.#tokenise(fragment, lang);
+    return {
+      tokens: wordsIn(lang, tokens).map((token) => this.#judged(token, token.word, this.#swearsIn(token, lang), lang)),
+      clean,
+    };
   }
 
   #judgeEnglish(token: Token): ReadToken {
-    const { kind, raw, word } = token;
-    const swears = word ? this.#spotter.inWord(raw, kind === "hashtag") : NO_SWEARS;
+    const { kind, word } = token;
+    const swears = this.#swearsIn(token, "en");
     if (kind !== "word") return this.#judged(token, word, swears);
     const plain = swears.find(({ spelling }) => spelling !== "compound")?.word;
     return this.#judged(token, plain ?? lemmaOf(word), swears);
@@ -137,7 +154,7 @@ export class TextAnalyser {
   #judged({ kind, raw, word, isAffix }: Token, lemma: string, swears: ReadToken["swears"], lang = "en"): ReadToken {
     if (!word) return wordless(kind, raw);
     const noise = isAffix || word.length > LONGEST_TOPIC || this.#noise.has(word, lemma, lang);
-    const phrases = this.#list.phrasesFrom(lemma);
+    const phrases = this.#swearingIn(lang)?.phrasesAt({ word, lemma });
     return { kind, raw, word, lemma, swears, phrases, noise, slot: slotOf(hashOf(lemma), SLOT_BITS) };
   }
 

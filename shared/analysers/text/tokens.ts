@@ -71,8 +71,9 @@ function addWhole(run: string, keepsWhole: KeepsWhole, tokens: Token[]): boolean
   return true;
 }
 
-function addText(text: string, keepsWhole: KeepsWhole | undefined, tokens: Token[]): void {
-  const even = NOT_ASCII.test(text)
+/** One kind of apostrophe, and plain letters for wide, bold or circled ones. */
+export const evenOut = (text: string): string =>
+  NOT_ASCII.test(text)
     ? text
         .replace(/[‘’ʼ´]/g, "'")
         .replace(/[™℠]/g, "®")
@@ -80,6 +81,9 @@ function addText(text: string, keepsWhole: KeepsWhole | undefined, tokens: Token
         // That takes Thai's vowel ำ apart, and the segmenter's dictionary has it whole.
         .replaceAll("\u0e4d\u0e32", "\u0e33")
     : text;
+
+function addText(text: string, keepsWhole: KeepsWhole | undefined, tokens: Token[]): void {
+  const even = evenOut(text);
   if (!keepsWhole) addPieces(even, tokens);
   else for (const run of even.match(RUN) ?? []) if (!addWhole(run, keepsWhole, tokens)) addPieces(run, tokens);
 }

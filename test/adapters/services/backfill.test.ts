@@ -66,13 +66,13 @@ test("services chosen in settings enrich posts as they come in", async () => {
   });
   expect(await select("analysed_by, scored_by, region, locality, postal_code")).toEqual([
     {
-      analysed_by: "azure-language@2023-04-01 places@2 azure-maps@2026-01-01 text@1",
+      analysed_by: "azure-language@2023-04-01 places@2 azure-maps@2026-01-01 text@2",
       scored_by: "azure-language",
       region: "Washington",
       locality: "Exampleton",
       postal_code: "98101",
     },
-    { analysed_by: "sentiment-en@1 text@1", scored_by: "tattletale", region: null, locality: null, postal_code: null },
+    { analysed_by: "sentiment-en@1 text@2", scored_by: "tattletale", region: null, locality: null, postal_code: null },
   ]);
 });
 
