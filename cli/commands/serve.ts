@@ -33,7 +33,7 @@ async function serve(options: Options): Promise<void> {
           if (!interrupted.aborted) await once(interrupted, "abort");
           await close();
         },
-        { onOutage: host.onOutage },
+        { isServing: true, onOutage: host.onOutage },
       ),
     // It can be left open on an empty folder, to load the first posts or watch them arrive.
     { create: true, onlyReads: true },

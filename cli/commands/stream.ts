@@ -122,7 +122,7 @@ async function stream(name: string, options: Options): Promise<void> {
           failed.throwIfAborted();
           return archived;
         },
-        { onOutage: options.once ? undefined : host?.onOutage },
+        { isServing: options.serve, onOutage: options.once ? undefined : host?.onOutage },
       );
     },
     { create: true },

@@ -34,7 +34,7 @@ async function load(input: Input, options: FileOptions, collection: Collection):
   const { summary, results } = await ingest([input], options, ports, stop, {
     onWarning: warn,
     onProgress(bytesDone, { counts }) {
-      progress.share = Math.max(progress.share, bytesDone / (input.size || 1));
+      progress.share = Math.max(progress.share, Math.min(1, bytesDone / (input.size || 1)));
       progress.records = counts.records;
       void report({ progress });
     },

@@ -33,6 +33,8 @@ export type OutageWatcher = (cause: string, pause: number) => void;
 export interface WorkOptions {
   /** Much work is coming. */
   bulk?: boolean;
+  /** The job answers requests, so no stage may run on its thread. */
+  isServing?: boolean;
   /** Given, a failure of the pipeline does not end the job. What failed is tried again after a pause. */
   onOutage?: OutageWatcher;
 }

@@ -159,7 +159,7 @@ export function load(): void {
 
 export function cancel(): void {
   const note = isLoading()
-    ? "The load was stopped. The posts that had been read stay in the collection. Loading the file again adds the rest, and counts none twice."
+    ? "The load was stopped. The posts that had been read, which may be more than the bar showed, stay in the collection. Loading the file again adds the rest, and counts none twice."
     : undefined;
   step.abort();
   sessionStorage.removeItem(RUNNING);

@@ -47,13 +47,13 @@ async function outlastFailures(loop: () => Promise<void>, onOutage: OutageWatche
 }
 
 /**
- * Stands in for the Functions host while `job` runs. Light work is done on this thread, which starts at once;
- * for bulk, a thread for each core takes over.
+ * Stands in for the Functions host while `job` runs. Light work is done on this thread, which starts at once, or for a
+ * server on one other. For bulk, a thread for each core takes over.
  */
 export async function runPipeline<Result>(
   ports: LocalPorts,
   job: (signal: AbortSignal) => Promise<Result>,
-  { bulk = false, onOutage }: WorkOptions = {},
+  { bulk = false, isServing = false, onOutage }: WorkOptions = {},
 ): Promise<Result> {
   const { database, queues } = ports;
   const stop = new AbortController();
@@ -66,7 +66,7 @@ export async function runPipeline<Result>(
   const startThreads = (): void => {
     handOver.abort();
     tuneV8();
-    for (let count = 0; count < Math.min(availableParallelism(), MOST_THREADS); count++)
+    for (let count = Number(isServing && !bulk); count < Math.min(availableParallelism(), MOST_THREADS); count++)
       start(() => workInThread(ports, stop.signal));
   };
   const supervise = async (): Promise<void> => {
@@ -84,6 +84,7 @@ export async function runPipeline<Result>(
   const upkeep = await TIMERS.upkeep.load();
 
   if (bulk) startThreads();
+  else if (isServing) start(() => workInThread(ports, stop.signal));
   else start(() => work(ports, AbortSignal.any([stop.signal, handOver.signal])));
   start(() => isolateSuspects(ports, stop.signal));
   start(() => repeat(200, stop.signal, supervise));
@@ -93,9 +94,9 @@ export async function runPipeline<Result>(
 
   // A handler may still be finishing long after `stop`.
   const workEnded = new AbortController();
-  // In bulk no handler blocks this thread, so a timer will do, and saves starting another.
+  // Where no handler blocks this thread, a timer will do, and saves starting another.
   const renewal = (): Promise<void> =>
-    bulk
+    bulk || isServing
       ? repeat(RENEW_EVERY_MILLISECONDS, workEnded.signal, async () => queues.renewLocksOf({ pid: process.pid }))
       : renewLocks(database.folder, process.pid, workEnded.signal);
   const renewing = guarded(renewal, workEnded.signal);
