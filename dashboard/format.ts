@@ -1,3 +1,5 @@
+import { onClock } from "./zone.ts";
+
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 const countries = new Intl.DisplayNames("en", { type: "region" });
 const languages = new Intl.DisplayNames("en", { type: "language" });
@@ -26,10 +28,11 @@ export const countryName = (code: string): string =>
 
 export const languageName = (code: string): string => (/^[a-z]{2,3}$/.test(code) && languages.of(code)) || code;
 
-// Times are ISO text in UTC, and are shown in UTC.
-export const month = (time: string): string => `${MONTHS[Number(time.slice(5, 7)) - 1]} ${time.slice(0, 4)}`;
-export const day = (time: string): string => `${Number(time.slice(8, 10))} ${month(time)}`;
-export const clock = (time: string): string => time.slice(11, time.slice(17, 19) === "00" ? 16 : 19);
+// Times are ISO text, and are shown on the clock of the chosen zone: put `zoneName()` beside them.
+export const month = (time: string): string =>
+  `${MONTHS[Number(onClock(time).slice(5, 7)) - 1]} ${onClock(time).slice(0, 4)}`;
+export const day = (time: string): string => `${Number(onClock(time).slice(8, 10))} ${month(time)}`;
+export const clock = (time: string): string => onClock(time).slice(11).replace(/:00$/, "");
 export const moment = (time: string): string => `${day(time)}, ${clock(time)}`;
 
 export function period(since: string, until: string): string {

@@ -29,18 +29,15 @@ export function queryOf(change: Change, base = ""): string {
 
 export const RANGE = ["since", "until", "last"] as const;
 
-/** The filter that leaves out reposts, as rankings of swearing do. */
-export const OWN_WORDS: Change = { kind: "post,reply,quote" };
+/** Which page of the posts is shown. */
+export const PAGING = ["offset", "after", "before"] as const;
 
 /** The address of this page with a change. */
 export const here = (change: Change): string => queryOf(change, location.search);
 
-/** The address of another page. The range goes along, and so does `code`, the Azure function's key. */
+/** The address of another page. The range, interval and zone go along, and so does `code`, the Azure function's key. */
 export const pageAt = (page: string, change: Change = {}): string =>
-  queryOf({ page: page === "overview" ? undefined : page, ...params([...RANGE, "code"]), ...change });
-
-/** Where the posts behind a figure are, if they can be had. */
-export const postsBehind = (filter: Change): string | undefined => (hasLake ? pageAt("explore", filter) : undefined);
+  queryOf({ page: page === "overview" ? undefined : page, ...params([...RANGE, "interval", "tz", "code"]), ...change });
 
 export function go(address: string): void {
   if (address === location.search) return;

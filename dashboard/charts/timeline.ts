@@ -4,6 +4,7 @@ import type { Interval } from "../../shared/reports/overview/intervals.ts";
 import { capitalised, clock, day, duration, exact, FEWEST, month, percent, period, ratio, short } from "../format.ts";
 import { scored } from "../parts/totals.tsx";
 import { colour } from "../theme.ts";
+import { onClock, zoneName } from "../zone.ts";
 import { tip } from "./chart.tsx";
 
 export const MOODS = ["negative", "neutral", "positive"] as const;
@@ -35,7 +36,7 @@ export function placesOf(columns: readonly Column[]): Column[] {
 function axisLabels(places: readonly Column[], interval: Interval, width: number): Map<number, string> {
   const room = (78 * places.length) / width;
   const roundness = (at: number): number => {
-    const { since } = places[at] as Column;
+    const since = `${onClock((places[at] as Column).since)}Z`;
     if (at === 0 || !figuresOf(places[at - 1] as Column)) return 100;
     if (interval === "month") return [3, 6, 12].filter((step) => (Number(since.slice(5, 7)) - 1) % step === 0).length;
     if (interval === "day") return [7, 14, 99].filter((step) => (Number(since.slice(8, 10)) - 1) % step === 0).length;
@@ -44,7 +45,8 @@ function axisLabels(places: readonly Column[], interval: Interval, width: number
   };
   const chosen: number[] = [];
   const candidates = [...places.keys()].filter((at) => figuresOf(places[at] as Column));
-  for (const at of candidates.sort((a, b) => roundness(b) - roundness(a))) {
+  const ranks = new Map(candidates.map((at) => [at, roundness(at)]));
+  for (const at of candidates.sort((a, b) => (ranks.get(b) ?? 0) - (ranks.get(a) ?? 0))) {
     if (chosen.every((other) => Math.abs(other - at) >= room)) chosen.push(at);
   }
   let lastDay = "";
@@ -62,7 +64,7 @@ function axisLabels(places: readonly Column[], interval: Interval, width: number
 }
 
 function describe(column: Column): HTMLElement {
-  const title = `${period(column.since, column.until)} UTC`;
+  const title = `${period(column.since, column.until)} ${zoneName()}`;
   if ("gap" in column) return tip(title, [[`${GAPS[column.gap]} for ${duration(lengthOf(column))}`]]);
   const { figures, partial } = column;
   return tip(title, [

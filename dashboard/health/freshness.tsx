@@ -3,6 +3,7 @@ import type { Pulse } from "../../shared/adapters/http/pulse.ts";
 import type { Health } from "../../shared/reports/health/health.ts";
 import type { Fetched } from "../api.ts";
 import { duration, moment } from "../format.ts";
+import { zoneName } from "../zone.ts";
 import { briefly, isInTrouble } from "./sources.tsx";
 import { useHealth } from "./use-health.ts";
 
@@ -25,7 +26,7 @@ export function Freshness({ pulse: { data, error } }: { pulse: Fetched<Pulse> })
   const live = age(data.newest) < LIVE_MILLISECONDS && health.data !== undefined && mayBeLive(health.data);
   return (
     <span class={`about freshness${live ? " live" : ""}`}>
-      {live ? "Live" : `Newest post ${moment(data.newest)} UTC`}
+      {live ? "Live" : `Newest post ${moment(data.newest)} ${zoneName()}`}
       {!live && data.loadedAt && <span> · loaded {duration(age(data.loadedAt))} ago</span>}
     </span>
   );

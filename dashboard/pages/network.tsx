@@ -1,20 +1,21 @@
 import type { VNode } from "preact";
+import type { Counted } from "../../shared/adapters/http/lake-routes.ts";
 import type { DrawnNetwork } from "../../shared/reports/drawn-network.ts";
 import type { GraphNode, Network } from "../../shared/reports/graph.ts";
-import type { Summary } from "../../shared/reports/summary.ts";
-import { type Fetched, useApi } from "../api.ts";
+import { type Fetched, useFigures } from "../api.ts";
 import { Chart, onItemClick } from "../charts/chart.tsx";
 import { networkOption, rankText, TONES } from "../charts/network.ts";
 import { counted } from "../format.ts";
+import { postsBehind } from "../links.ts";
 import { type Mask, useMask } from "../masks.ts";
 import { Choice } from "../parts/choice.tsx";
-import { Filters, filterParams } from "../parts/filters.tsx";
+import { Filters } from "../parts/filters.tsx";
 import { Legend } from "../parts/legend.tsx";
 import { Panel } from "../parts/panel.tsx";
 import { RangeBar } from "../parts/range.tsx";
 import { Ranking } from "../parts/ranking.tsx";
 import { useRefresh } from "../parts/refresh.tsx";
-import { go, here, pageAt, param } from "../view.ts";
+import { go, here, param } from "../view.ts";
 import type { PageProps } from "./page.ts";
 
 const NETWORKS: Record<Network, { label: string; about: string; kinds: readonly Kind[] }> = {
@@ -31,21 +32,17 @@ const NETWORKS: Record<Network, { label: string; about: string; kinds: readonly 
   hashtags: { label: "Hashtags", about: "A line joins hashtags that are used together.", kinds: ["hashtag"] },
 };
 
-// A user's rank comes from the posts that name them, so those are the posts behind it.
 const KINDS = {
-  user: { title: "Users", prefix: "@", filter: "mention" },
-  hashtag: { title: "Hashtags", prefix: "#", filter: "hashtag" },
-  link: { title: "Links", prefix: "", filter: "link" },
+  user: { title: "Users", prefix: "@" },
+  hashtag: { title: "Hashtags", prefix: "#" },
+  link: { title: "Links", prefix: "" },
 } as const;
 type Kind = keyof typeof KINDS;
 
 const nameOf = ({ kind, label }: GraphNode, mask: Mask): string =>
   KINDS[kind as Kind].prefix + mask(label).replace(/^https:\/\//, "");
 
-const postsOf = ({ kind, label }: GraphNode): string =>
-  pageAt("explore", { ...filterParams(), [KINDS[kind as Kind].filter]: label });
-
-function Leaders({ kind, answer }: { kind: Kind; answer: Fetched<DrawnNetwork> }): VNode {
+function Leaders({ kind, answer }: { kind: Kind; answer: Fetched<DrawnNetwork & Counted> }): VNode {
   const mask = useMask();
   const { title } = KINDS[kind];
   const leaders = answer.data?.nodes.filter((node) => node.kind === kind) ?? [];
@@ -57,20 +54,23 @@ function Leaders({ kind, answer }: { kind: Kind; answer: Fetched<DrawnNetwork> }
       answer={answer}
       empty={() => leaders.length === 0 && `No ${kind}s in this network. Remove a filter or widen the range.`}
     >
-      {() => (
+      {(data) => (
         <Ranking
           tone={TONES[kind]}
           ranks={leaders.map((node) => ({
             label: nameOf(node, mask),
             meaning: mask(node.label),
-            href: postsOf(node),
+            href: postsBehind(data, node.adds),
             size: node.pagerank,
             figure: rankText(node.pagerank),
           }))}
           sheet={{
             title,
             columns: [{ name: kind }, { name: "PageRank", share: true }],
-            rows: leaders.map((node) => ({ href: postsOf(node), cells: [mask(node.label), node.pagerank] })),
+            rows: leaders.map((node) => ({
+              href: postsBehind(data, node.adds),
+              cells: [mask(node.label), node.pagerank],
+            })),
           }}
         />
       )}
@@ -83,7 +83,7 @@ export function NetworkPage({ revision }: PageProps): VNode {
   const [refreshes, offer] = useRefresh(revision);
   const networks = Object.entries(NETWORKS);
   const [network, { about, kinds }] = networks.find(([name]) => name === param("network")) ?? ["all", NETWORKS.all];
-  const answer = useApi<DrawnNetwork & Pick<Summary, "range">>("network", { ...filterParams(), network }, refreshes);
+  const answer = useFigures<DrawnNetwork>("network", { network }, refreshes);
   const options = networks.map(([name, { label }]) => ({
     label,
     href: here({ network: name }),
@@ -113,7 +113,8 @@ export function NetworkPage({ revision }: PageProps): VNode {
                 option={({ width, height }) => networkOption(data, (node) => nameOf(node, mask), width, height)}
                 inputs={[data, mask]}
                 listen={onItemClick(({ dataType, dataIndex }) => {
-                  if (dataType === "node") go(postsOf(data.nodes[dataIndex] as GraphNode));
+                  const address = dataType === "node" && postsBehind(data, data.nodes[dataIndex]?.adds);
+                  if (address) go(address);
                 })}
               />
               <footer>

@@ -10,6 +10,7 @@ import { isInTrouble, Sources } from "../health/sources.tsx";
 import { useHealth } from "../health/use-health.ts";
 import { Panel } from "../parts/panel.tsx";
 import { Download, type Sheet, Table } from "../parts/table.tsx";
+import { zoneName } from "../zone.ts";
 
 const REFRESH_MILLISECONDS = 3000;
 
@@ -98,7 +99,7 @@ function Headline({ status }: { status: Status }): VNode {
 
 function Health({ status }: { status: Status }): VNode {
   const { withoutReceipt, rejected, newestPostAt, lastStoredAt } = status;
-  const when = (time: string | null): string => (time ? `${moment(time)} UTC` : "None yet");
+  const when = (time: string | null): string => (time ? `${moment(time)} ${zoneName()}` : "None yet");
   const facts: [name: string, value: string, command?: string | false][] = [
     ["Dead letters", exact(total(status, "dead"))],
     ["Failed tries in the last hour", exact(total(status, "failed"))],
@@ -139,7 +140,7 @@ function missed({ gaps, withheld, limits }: Status): Sheet {
   ];
   return {
     title: "What was missed",
-    columns: ["When (UTC)", "Source", "Missed", "Cause"].map((name) => ({ name })),
+    columns: [`When (${zoneName()})`, "Source", "Missed", "Cause"].map((name) => ({ name })),
     rows: entries.sort((a, b) => (a.at < b.at ? 1 : -1)).slice(0, 500),
   };
 }

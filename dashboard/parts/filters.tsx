@@ -1,9 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { conditionFor } from "../../shared/reports/condition-text.ts";
 import type { FilterField } from "../../shared/reports/filter.ts";
+import { useApi } from "../api.ts";
 import { capitalised, countryName, languageName } from "../format.ts";
+import { filtered, OWN_WORDS } from "../links.ts";
 import { useMask } from "../masks.ts";
-import { type Change, go, here, OWN_WORDS, param, params, RANGE, repeatedParam, without } from "../view.ts";
+import { go, param, repeatedParam, without } from "../view.ts";
 
 interface Field {
   label: string;
@@ -22,7 +25,7 @@ const each = (name: (value: string) => string) => (values: string) =>
     .join(", ");
 
 /** Fields with neither an example nor choices are set only by clicking a figure. */
-const FIELDS: Record<Exclude<FilterField, "since" | "until" | "where" | "limit">, Field> = {
+const FIELDS: Record<Exclude<FilterField, "since" | "until" | "where" | "tz" | "limit">, Field> = {
   words: { label: "Words", example: 'train "running late"' },
   hashtag: { label: "Hashtag", example: "#matchday" },
   author: { label: "Author", example: "@name" },
@@ -33,7 +36,7 @@ const FIELDS: Record<Exclude<FilterField, "since" | "until" | "where" | "limit">
   vulgar: { label: "Swearing", choices: ["yes", "no"], name: capitalised },
   kind: {
     label: "Kind",
-    choices: [OWN_WORDS.kind as string, "post", "reply", "quote", "repost"],
+    choices: [OWN_WORDS.kind, "post", "reply", "quote", "repost"],
     name: (kinds) => (kinds === OWN_WORDS.kind ? "No reposts" : capitalised(kinds)),
   },
   county: { label: "County" },
@@ -43,21 +46,15 @@ const FIELDS: Record<Exclude<FilterField, "since" | "until" | "where" | "limit">
   swear: { label: "Swear word" },
   mention: { label: "Addressed to" },
   link: { label: "Link" },
-  tz: { label: "Time zone" },
 };
 
 const NAMES = Object.keys(FIELDS);
 
-/** The filter in the address, as the API takes it. */
-export const filterParams = (): Change => ({ ...params([...RANGE, ...NAMES]), where: repeatedParam("where") });
-
-/** The address of this page with its filter changed. */
-export const filtered = (change: Change): string =>
-  here({ offset: undefined, ...((change.since || change.until) && { last: undefined }), ...change });
-
 export function Filters(): VNode {
   const mask = useMask();
   const [open, setOpen] = useState(false);
+  // A new form forgets what was typed and never applied.
+  const [clearings, setClearings] = useState(0);
   const fields = Object.entries(FIELDS).map(([key, field]) => ({ ...field, key, value: param(key) ?? "" }));
   const active = fields.filter(({ value }) => value);
   const conditions = repeatedParam("where");
@@ -66,13 +63,18 @@ export function Filters(): VNode {
     const typed = new FormData(form);
     // A box may show its value masked, so one that was not touched must keep what it stands for.
     const edited = fields.filter(({ key, value }) => typed.has(key) && typed.get(key) !== mask(value));
-    go(filtered(Object.fromEntries(edited.map(({ key }) => [key, String(typed.get(key)).trim()]))));
+    const box = form.elements.namedItem("where") as HTMLInputElement;
+    const where = [...new Set([...conditions, box.value.trim()])].filter(Boolean);
+    box.value = "";
+    go(filtered({ ...Object.fromEntries(edited.map(({ key }) => [key, String(typed.get(key)).trim()])), where }));
   }
 
   return (
     <>
       <search>
         <form
+          key={clearings}
+          onKeyDown={({ key }) => key === "Escape" && setOpen(false)}
           class={`fields filters${open ? " open" : ""}`}
           onSubmit={(event) => {
             event.preventDefault();
@@ -83,11 +85,7 @@ export function Filters(): VNode {
             choices ? (
               <label key={key} class="field">
                 {label}
-                <select
-                  name={key}
-                  value={value}
-                  onChange={(event) => apply(event.currentTarget.form as HTMLFormElement)}
-                >
+                <select name={key} value={value} onChange={(event) => event.currentTarget.form?.requestSubmit()}>
                   {[...new Set(["", ...choices, value])].map((choice) => (
                     <option key={choice} value={choice}>
                       {choice ? name?.(choice) : "Any"}
@@ -99,6 +97,7 @@ export function Filters(): VNode {
               example && <Box key={key} name={key} label={label} value={value} example={example} />
             ),
           )}
+          <ConditionBox />
           <button type="button" class="more" aria-expanded={open} onClick={() => setOpen(!open)}>
             {open ? "Fewer" : "More"} filters
           </button>
@@ -124,12 +123,38 @@ export function Filters(): VNode {
               <span class="about">Where</span> <bdi>{mask(condition)}</bdi> ×
             </a>
           ))}
-          <a class="chip" href={filtered(without([...NAMES, "where"]))}>
+          <a class="chip" href={filtered(without([...NAMES, "where"]))} onClick={() => setClearings(clearings + 1)}>
             Clear all
           </a>
         </nav>
       )}
     </>
+  );
+}
+
+/** Adds a condition on any field, label or column. Their names take a reading of the lake, so they wait until it is used. */
+function ConditionBox(): VNode {
+  const [isUsed, setUsed] = useState(false);
+  const { data } = useApi<{ fields: string[] }>(isUsed ? "fields" : undefined);
+  return (
+    <label class="field">
+      And any field
+      <input
+        name="where"
+        list="fields"
+        placeholder="name=value"
+        pattern=".+[=<>].*"
+        title="A field, then =, !=, < or >, then a value, as in hashtag=ferry or likes>10"
+        autocomplete="off"
+        autocapitalize="off"
+        onFocus={() => setUsed(true)}
+      />
+      <datalist id="fields">
+        {data?.fields.map((name) => (
+          <option key={name} value={conditionFor(name, "")} />
+        ))}
+      </datalist>
+    </label>
   );
 }
 

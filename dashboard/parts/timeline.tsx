@@ -1,12 +1,17 @@
 import type { ECharts, ElementEvent } from "echarts/core";
 import type { VNode } from "preact";
-import type { Column } from "../../shared/reports/overview/columns.ts";
+import type { FilterText } from "../../shared/reports/filter.ts";
+import { type Column, NO_FIGURES } from "../../shared/reports/overview/columns.ts";
+import { type Interval, iso, LENGTHS } from "../../shared/reports/overview/intervals.ts";
 import type { Timeline } from "../../shared/reports/overview/series.ts";
+import { periodAt } from "../../shared/reports/periods.ts";
 import type { Fetched } from "../api.ts";
 import { Chart } from "../charts/chart.tsx";
 import { GAPS, MOODS, PARTIAL, placesOf, timelineOption } from "../charts/timeline.ts";
 import { capitalised, counted, period, short } from "../format.ts";
-import { go, here, param, postsBehind } from "../view.ts";
+import { postsBehind } from "../links.ts";
+import { go, here, param } from "../view.ts";
+import { withOffset, zone, zoneName } from "../zone.ts";
 import { Choice } from "./choice.tsx";
 import { Legend } from "./legend.tsx";
 import { Panel } from "./panel.tsx";
@@ -16,20 +21,20 @@ import { OpenTable, type Sheet } from "./table.tsx";
 const INTERVAL_NAMES = { "10s": "10 s", minute: "Minute", hour: "Hour", day: "Day", month: "Month" } as const;
 const COUNTS = ["posts", "positive", "neutral", "negative", "checked", "vulgar", "swears"] as const;
 const MOST_STRETCHES = 8;
+/** In periods. */
+const LONGEST_LISTED_GAP = 400;
 
-/** There a tap shows a bar's figures and a drag scrolls the page, so neither zooms. */
+/** On a touch screen a tap shows a bar's figures and a drag scrolls the page, so neither zooms. */
 const isTouchScreen = matchMedia("(pointer: coarse)").matches;
+
+interface Answer {
+  filter: FilterText;
+  timeline: Timeline;
+}
 
 interface Span {
   since: string;
   until: string;
-}
-
-/** The board counts whole minutes, so on Overview a smaller span leads to its posts instead. */
-function zoomTo({ since, until }: Span): string {
-  const withinMinute = Date.parse(until) - Date.parse(since) < 60_000;
-  const posts = withinMinute && !param("page") && postsBehind({ since, until, last: undefined });
-  return posts || over({ since, until });
 }
 
 /** The runs of periods between gaps. */
@@ -45,22 +50,39 @@ function stretchesOf(columns: readonly Column[]): (Span & { posts: number })[] {
   return stretches;
 }
 
-function sheetOf(columns: readonly Column[]): Sheet {
+/** A gap as one column for each of its periods, as `ask timeline` has it, unless they are very many. */
+function periodsIn(gap: Column, interval: Interval): Column[] {
+  const [since, until] = [Date.parse(gap.since), Date.parse(gap.until)];
+  if (until - since > LONGEST_LISTED_GAP * LENGTHS[interval]) return [gap];
+  const periods: Column[] = [];
+  for (let start = since, end = since; start < until; start = end) {
+    end = Math.min(periodAt(interval, start, zone()).until, until);
+    periods.push({ ...gap, since: iso(start), until: iso(end) });
+  }
+  return periods;
+}
+
+function sheetOf(answer: Answer): Sheet {
+  const { columns, interval } = answer.timeline;
   return {
     title: "Posts over time",
     columns: ["since", "until", ...COUNTS, "note"].map((name) => ({ name })),
-    rows: columns.map((column) => ({
-      href: zoomTo(column),
-      cells:
-        "gap" in column
-          ? [column.since, column.until, ...COUNTS.map(() => null), GAPS[column.gap]]
-          : [
-              column.since,
-              column.until,
-              ...COUNTS.map((name) => column.figures[name]),
-              column.partial ? PARTIAL[column.partial] : "",
-            ],
-    })),
+    // Worked out only when the table is opened.
+    get rows() {
+      return columns
+        .flatMap((column) => ("gap" in column ? periodsIn(column, interval) : column))
+        .map((column) => {
+          const { since, until } = column;
+          const [figures, note] =
+            "gap" in column
+              ? [NO_FIGURES, GAPS[column.gap]]
+              : [column.figures, column.partial ? PARTIAL[column.partial] : ""];
+          return {
+            href: postsBehind(answer, { since, until }) ?? over({ since, until }),
+            cells: [withOffset(since), withOffset(until), ...COUNTS.map((name) => figures[name]), note],
+          };
+        });
+    },
   };
 }
 
@@ -69,7 +91,9 @@ function listenForZoom(chart: ECharts, places: readonly Column[]): () => void {
   const zoom = (from: number, to: number): void => {
     const picked = places.slice(Math.max(0, from), to + 1).filter((column) => "figures" in column);
     const [first, last] = [picked[0], picked.at(-1)];
-    if (first && last) go(zoomTo({ since: first.since, until: last.until }));
+    // At the chosen interval, one bar would open into itself.
+    if (first && last)
+      go(over({ since: first.since, until: last.until, ...(first === last && { interval: undefined }) }));
   };
   const clicked = ({ offsetX, offsetY }: ElementEvent): void => {
     if (!chart.containPixel("grid", [offsetX, offsetY])) return;
@@ -88,7 +112,8 @@ function listenForZoom(chart: ECharts, places: readonly Column[]): () => void {
   };
 }
 
-function Drawing({ timeline }: { timeline: Timeline }): VNode {
+function Drawing({ answer }: { answer: Answer }): VNode {
+  const { timeline } = answer;
   const { columns, interval } = timeline;
   const places = placesOf(columns);
   const stretches = stretchesOf(columns);
@@ -117,15 +142,15 @@ function Drawing({ timeline }: { timeline: Timeline }): VNode {
         >
           {partial && <span>Pale bars are incomplete.</span>}
         </Legend>
-        <OpenTable label="Table" sheet={sheetOf(columns)} />
+        <OpenTable label="Table" sheet={sheetOf(answer)} />
       </footer>
     </>
   );
 }
 
-export function TimelinePanel({ answer }: { answer: Fetched<{ timeline: Timeline }> }): VNode {
+export function TimelinePanel({ answer }: { answer: Fetched<Answer> }): VNode {
   const chosen = param("interval");
-  const used = answer.data?.timeline.interval;
+  const { interval: used, precision } = answer.data?.timeline ?? {};
   const options = [
     { label: "Auto", href: here({ interval: undefined }), chosen: !chosen },
     ...Object.entries(INTERVAL_NAMES).map(([interval, label]) => ({
@@ -134,8 +159,9 @@ export function TimelinePanel({ answer }: { answer: Fetched<{ timeline: Timeline
       chosen: interval === chosen,
     })),
   ];
-  const bar = used && `One bar is ${used === "10s" ? "10 seconds" : `one ${used}`}, in UTC.`;
-  const hint = chosen && chosen !== used ? "Narrow the range for finer bars." : isTouchScreen ? "" : "Drag to zoom in.";
+  const bar = used && `One bar is ${used === "10s" ? "10 seconds" : `one ${used}`}, in ${zoneName()}.`;
+  const whyNot = precision ? "The posts' times are no finer." : "Narrow the range for finer bars.";
+  const hint = chosen && chosen !== used ? whyNot : isTouchScreen ? "" : "Drag to zoom in.";
   return (
     <Panel
       title="Volume, mood and swearing over time"
@@ -146,7 +172,7 @@ export function TimelinePanel({ answer }: { answer: Fetched<{ timeline: Timeline
       answer={answer}
       empty={({ timeline }) => timeline.columns.length === 0 && "No posts with a date here. Try a wider range."}
     >
-      {({ timeline }) => <Drawing timeline={timeline} />}
+      {(data) => <Drawing answer={data} />}
     </Panel>
   );
 }

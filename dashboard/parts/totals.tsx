@@ -1,15 +1,19 @@
 import type { VNode } from "preact";
+import type { FilterText } from "../../shared/reports/filter.ts";
+import type { Narrowing } from "../../shared/reports/narrow.ts";
 import type { Figures } from "../../shared/reports/overview/columns.ts";
+import type { Summary } from "../../shared/reports/summary.ts";
+import type { Fetched } from "../api.ts";
 import { counted, exact, percent, ratio, short } from "../format.ts";
-import type { Change } from "../view.ts";
+import { postsBehind } from "../links.ts";
 
 export const scored = ({ positive, neutral, negative }: Figures): number => positive + neutral + negative;
 
 interface Total {
   label: string;
   tone?: string;
-  /** The filter that finds the posts behind it. */
-  filter: Change;
+  /** What selects the posts that `part` counts. */
+  filter: Narrowing;
   part(figures: Figures): number;
   /** Makes it a share. */
   whole?(figures: Figures): number;
@@ -27,13 +31,15 @@ const moodTotal = (label: string, mood: "positive" | "negative"): Total => ({
   meaning: `Posts scored as ${mood}, as a share of the posts that have a score.`,
 });
 
-const TOTALS: readonly Total[] = [
+export const TOTALS: readonly Total[] = [
   {
     label: "Posts",
     filter: {},
     part: ({ posts }) => posts,
-    basis: ({ posts }) => (short(posts) === exact(posts) ? "reposts included" : `${exact(posts)}, reposts included`),
-    meaning: "Every post in the range, counted once.",
+    basis: ({ posts, reposts }) =>
+      (short(posts) === exact(posts) ? "" : `${exact(posts)}, `) +
+      (reposts > 0 ? `${counted(reposts, "repost")} included` : "no reposts"),
+    meaning: "Every selected post, counted once.",
   },
   {
     label: "Vulgar posts",
@@ -49,7 +55,7 @@ const TOTALS: readonly Total[] = [
     filter: { vulgar: "yes" },
     part: ({ swears }) => swears,
     basis: ({ vulgar }) => `in ${counted(vulgar, "post")}`,
-    meaning: "Every use of a swear word, reposts included.",
+    meaning: "Every use of a swear word in the selected posts.",
   },
   moodTotal("Positive", "positive"),
   moodTotal("Negative", "negative"),
@@ -73,19 +79,16 @@ function Shift({ total, now, before }: { total: Total; now: Figures; before: Fig
   );
 }
 
-interface Props {
-  figures?: Figures;
-  previous?: Figures;
-  loading: boolean;
-  linkTo(filter: Change): string | undefined;
-}
-
-export function Totals({ figures, previous, loading, linkTo }: Props): VNode {
+export function Totals({ answer: { data, loading } }: { answer: Fetched<Summary & { filter: FilterText }> }): VNode {
+  const { totals: figures, previous } = data ?? {};
   return (
     <ul class="totals" aria-label="Totals" aria-busy={loading}>
       {TOTALS.map((total) => (
         <li key={total.label} style={total.tone && { "--tone": `var(--${total.tone})` }}>
-          <a href={linkTo(total.filter)} title={`${figures ? exact(total.part(figures)) : "–"}. ${total.meaning}`}>
+          <a
+            href={data && postsBehind(data, total.filter)}
+            title={`${figures ? exact(total.part(figures)) : "–"}. ${total.meaning}`}
+          >
             <span class="about">{total.label}</span>
             <b>{!figures ? "–" : total.whole ? percent(valueIn(figures, total)) : short(total.part(figures))}</b>
             <span class="about">{figures && total.basis(figures)}</span>

@@ -1,23 +1,25 @@
-import { readFileSync } from "node:fs";
-import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, test } from "vitest";
 import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
 import { keepGap } from "../../shared/storage/bookkeeping/gaps.ts";
 import { json, scratch } from "../support/cli.ts";
 import { tweet } from "../support/tweets.ts";
-import { CHROMIUM, ingest, lines, POSTS, panel, postCount, serve, soon, total, visit } from "./support.ts";
+import {
+  CHROMIUM,
+  download,
+  ingest,
+  lines,
+  POSTS,
+  panel,
+  postCount,
+  query,
+  serve,
+  soon,
+  total,
+  visit,
+} from "./support.ts";
 
 const ranks = (page, name) => lines(panel(page, name).locator("ol a"));
 const posts = (page) => lines(panel(page, "The posts").locator(".text"));
-const query = (page) => Object.fromEntries(new URL(page.url()).searchParams);
-
-async function download(page, within) {
-  const [file] = await Promise.all([
-    page.waitForEvent("download"),
-    within.getByRole("button", { name: "Download CSV" }).click(),
-  ]);
-  return parse(readFileSync(await file.path()), { bom: true, columns: true });
-}
 
 describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
   let data = "";
@@ -42,7 +44,7 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
     await panel(page, "over time").getByRole("button", { name: "Table" }).click();
     const periods = await download(page, page.getByRole("dialog"));
     expect(periods[0]).toMatchObject({ since: "2014-05-01T09:00:00Z", posts: "15", vulgar: "12" });
-    expect(periods[1]).toMatchObject({ until: "2015-06-01T09:00:00Z", posts: "", note: "No posts were collected" });
+    expect(periods[1]).toMatchObject({ until: "2015-06-01T09:00:00Z", posts: "0", note: "No posts were collected" });
     await page.keyboard.press("Escape");
 
     await page.getByRole("button", { name: "Show swear words" }).click();
@@ -79,9 +81,9 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
     expect(await panel(page, "Around the world").innerText()).toContain("1 of 32 posts");
   });
 
-  test("the map opens into regions, the chart zooms, and a range is compared with the one before", async () => {
+  test("the map opens into regions, and the chart zooms", async () => {
     const page = await visit(`${url}?since=2015-06-01T09:01Z&until=2015-06-01T09:02Z`);
-    await soon(() => lines(total(page, "Posts"))).toEqual(["Posts 10 reposts included ▼ 50.0% from 20"]);
+    await soon(() => postCount(page)).toBe("10");
     await page.getByRole("link", { name: "All", exact: true }).click();
     await soon(() => postCount(page)).toBe("45");
 
@@ -96,12 +98,12 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
       expect.stringMatching(/^1 May 2014.* Posts 15 .* Vulgar 80.0% of 15$/),
     ]);
     const box = await chart.boundingBox();
-    await page.mouse.move(box.x + box.width * 0.28, box.y + 100);
+    await page.mouse.move(box.x + box.width * 0.4, box.y + 100);
     await page.mouse.down();
     await page.mouse.move(box.x + box.width * 0.95, box.y + 100, { steps: 4 });
     await page.mouse.up();
     await soon(() => postCount(page)).toBe("30");
-    expect(query(page)).toMatchObject({ since: "2015-06-01T09:00:00Z", until: "2015-06-01T09:01:10Z" });
+    expect(query(page)).toMatchObject({ since: "2015-06-01T09:00:00Z", until: "2015-06-01T09:02:00Z" });
   });
 
   test("Explore keeps its filters in the address, through reload and Back, by keyboard", async () => {
@@ -154,7 +156,7 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
   });
 
   test("a row under a hashtag filter adds a condition, which can be removed", async () => {
-    const page = await visit(`${url}?page=explore&ask=hashtags&hashtag=ferry&where=kind!=repost`);
+    const page = await visit(`${url}?page=explore&ask=hashtags&hashtag=ferry,sea&where=kind!=repost`);
     await page.getByRole("cell", { name: "ferry", exact: true }).getByRole("link").click();
     await page.getByRole("link", { name: "Where kind!=repost" }).click();
     await soon(() => new URL(page.url()).searchParams.getAll("where")).toEqual(["hashtag=ferry"]);

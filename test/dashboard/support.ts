@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { parse } from "csv-parse/sync";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished, vi } from "vitest";
 import { json, start } from "../support/cli.ts";
@@ -67,6 +68,23 @@ export const total = (page, name) =>
   page.getByRole("list", { name: "Totals" }).locator("li", { has: page.getByText(name, { exact: true }) });
 
 export const postCount = (page) => total(page, "Posts").locator("b").innerText();
+
+export const query = (page) => Object.fromEntries(new URL(page.url()).searchParams);
+
+export async function download(page, within) {
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    within.getByRole("button", { name: "Download CSV" }).click(),
+  ]);
+  return parse(readFileSync(await file.path()), { bom: true, columns: true });
+}
+
+/** Waits until every panel shows the answer for the present address. */
+export async function settled(page) {
+  await page.locator(".panel").first().waitFor();
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
+}
 
 const at = (day, minute) => `${day}T09:${String(minute).padStart(2, "0")}:05Z`;
 const from = (lat, lon) => ({ coordinates: { type: "Point", coordinates: [lon, lat] } });

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { Summary } from "../../../shared/reports/summary.ts";
-import { useApi } from "../../api.ts";
+import { useFigures } from "../../api.ts";
 import { counted } from "../../format.ts";
-import { Filters, filtered, filterParams } from "../../parts/filters.tsx";
+import { Filters } from "../../parts/filters.tsx";
 import { RangeBar } from "../../parts/range.tsx";
 import { useRefresh } from "../../parts/refresh.tsx";
 import { shownBy, TimelinePanel } from "../../parts/timeline.tsx";
@@ -14,14 +14,14 @@ import { QuestionPanel } from "./questions.tsx";
 
 export function ExplorePage({ revision, invented }: PageProps): VNode {
   const [refreshes, offer] = useRefresh(revision);
-  const summary = useApi<Summary>("summary", { ...filterParams(), interval: param("interval") }, refreshes);
-  const { data, loading } = summary;
+  const summary = useFigures<Summary>("summary", { interval: param("interval") }, refreshes);
+  const { data } = summary;
   return (
     <>
       <h1 class="unseen">Explore</h1>
       <RangeBar shown={shownBy(data)}>{offer}</RangeBar>
       <Filters />
-      <Totals figures={data?.totals} previous={data?.previous} loading={loading} linkTo={filtered} />
+      <Totals answer={summary} />
       {data && data.undated > 0 && (
         <p class="about">{counted(data.undated, "post")} with no date: not in the time chart.</p>
       )}

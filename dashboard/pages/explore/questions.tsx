@@ -2,14 +2,16 @@ import type { VNode } from "preact";
 import type { ServedAnswer } from "../../../shared/adapters/http/lake-routes.ts";
 import type { AnswerColumn } from "../../../shared/reports/questions/question.ts";
 import type { QuestionDescription } from "../../../shared/reports/questions.ts";
-import { useApi } from "../../api.ts";
+import { useApi, useFigures } from "../../api.ts";
 import { capitalised, countryName } from "../../format.ts";
+import { postsBehind } from "../../links.ts";
 import { type Mask, useMask } from "../../masks.ts";
 import { Choice } from "../../parts/choice.tsx";
-import { Box, filtered, filterParams } from "../../parts/filters.tsx";
+import { Box } from "../../parts/filters.tsx";
 import { Panel } from "../../parts/panel.tsx";
 import { type Cell, Download, type Sheet, Table } from "../../parts/table.tsx";
 import { go, here, param, params, without } from "../../view.ts";
+import { withOffset } from "../../zone.ts";
 
 const LONG_LIST = "500";
 /** For a question that would otherwise give every row. */
@@ -28,7 +30,8 @@ function whyEmpty({ noteDetails }: ServedAnswer, mask: Mask): string {
 function Result({ answer }: { answer: ServedAnswer }): VNode {
   const { title, columns: described, rows, behind, notes, noteDetails } = answer;
   const mask = useMask();
-  const cell = ({ format }: AnswerColumn, value: unknown): Cell => {
+  const cell = ({ type, format }: AnswerColumn, value: unknown): Cell => {
+    if (typeof value === "string" && type === "time") return withOffset(value);
     if (typeof value === "string") return format === "country" ? countryName(value) : mask(value);
     return (value as number | null) ?? (format ? "Unknown" : null);
   };
@@ -44,7 +47,7 @@ function Result({ answer }: { answer: ServedAnswer }): VNode {
     title,
     columns: columns.map(({ title, type }) => ({ name: title, share: type === "share" })),
     rows: rows.map((row, at) => ({
-      href: behind[at] && filtered(behind[at]),
+      href: behind[at] && postsBehind({ filter: behind[at] }),
       cells: columns.map((column) => cell(column, row[column.key])),
     })),
   };
@@ -105,7 +108,7 @@ export function QuestionPanel({ revision }: { revision: number }): VNode {
   const prompt = options.find(([name, { required }]) => required && !param(name))?.[1].required;
   const limit = param("limit") ?? (question?.limit ? undefined : SHORT_LIST);
   const path = question && !prompt ? `ask/${question.name}` : undefined;
-  const answer = useApi<ServedAnswer>(path, { ...filterParams(), ...params(settings), limit }, revision);
+  const answer = useFigures<ServedAnswer>(path, { ...params(settings), limit }, revision);
   const mask = useMask();
   const withoutAnswer = { ...listing, data: prompt ? null : undefined };
 

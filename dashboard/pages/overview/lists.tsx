@@ -1,12 +1,14 @@
 import type { VNode } from "preact";
-import type { TopList } from "../../../shared/model/board/tally.ts";
+import type { Narrowing } from "../../../shared/reports/narrow.ts";
+import type { Leaders } from "../../../shared/reports/overview/lists.ts";
 import type { Overview } from "../../../shared/reports/overview/overview.ts";
 import type { Fetched } from "../../api.ts";
 import { capitalised, counted, exact, percent, period, ratio, short } from "../../format.ts";
+import { OWN_WORDS, postsBehind } from "../../links.ts";
 import { useMask } from "../../masks.ts";
 import { Panel } from "../../parts/panel.tsx";
 import { Ranking } from "../../parts/ranking.tsx";
-import { type Change, OWN_WORDS, postsBehind } from "../../view.ts";
+import { zoneName } from "../../zone.ts";
 
 interface ListView {
   title: string;
@@ -14,11 +16,11 @@ interface ListView {
   columns: [string, string];
   prefix?: string;
   tone: string;
-  list(data: Overview): TopList | undefined;
+  list(data: Overview): Leaders | undefined;
   /** What each share is a share of. */
   whole(data: Overview): number;
   about(data: Overview): string;
-  filter(name: string, data: Overview): Change;
+  filter(name: string, data: Overview): Narrowing;
   empty: string;
 }
 
@@ -35,7 +37,7 @@ const ofSwearWords = {
   empty: "Nobody swore in this range. Try a wider one.",
 };
 
-const CURSING: Change = { vulgar: "yes", ...OWN_WORDS };
+export const CURSING: Narrowing = { vulgar: "yes", ...OWN_WORDS };
 
 export const LIST_VIEWS: readonly ListView[] = [
   {
@@ -47,10 +49,10 @@ export const LIST_VIEWS: readonly ListView[] = [
     whole: ({ trending }) => trending?.posts ?? 0,
     about: ({ trending }) =>
       trending
-        ? `Share of the last hour's ${counted(trending.posts, "post")}: ${period(trending.since, trending.until)}.`
+        ? `Share of the latest ${counted(trending.posts, "post")}: ${period(trending.since, trending.until)} ${zoneName()}.`
         : "",
-    filter: (hashtag, { trending }) => ({ hashtag, since: trending?.since, until: trending?.until, last: undefined }),
-    empty: "No hashtags in the last hour of this range. Try another range.",
+    filter: (hashtag, { trending }) => ({ hashtag, since: trending?.since, until: trending?.until }),
+    empty: "No hashtags in the last part of this range. Try another range.",
   },
   {
     ...ofVulgarPosts,
@@ -86,6 +88,9 @@ export const LIST_VIEWS: readonly ListView[] = [
   },
 ];
 
+const FOR_EXACT = "For exact counts, run tattletale serve --azure.";
+const ESTIMATES = `The board keeps only the top of long lists, so names too close to order are marked "tie". ${FOR_EXACT}`;
+
 export function ListPanel({ view, answer }: { view: ListView; answer: Fetched<Overview> }): VNode {
   const mask = useMask();
   const { title, columns, prefix = "", tone, list, whole, about, filter, empty } = view;
@@ -95,38 +100,48 @@ export function ListPanel({ view, answer }: { view: ListView; answer: Fetched<Ov
       about={answer.data && about(answer.data)}
       size="list"
       answer={answer}
-      empty={(data) => !list(data) && empty}
+      empty={(data) =>
+        list(data) ? list(data)?.entries.length === 0 && `The leaders are too close to name. ${FOR_EXACT}` : empty
+      }
     >
       {(data) => {
-        const { entries, error } = list(data) as TopList;
-        const rows = entries.map(([name, count]) => ({
-          label: prefix + mask(name),
-          href: postsBehind(filter(name, data)),
-          count,
-          share: ratio(count, whole(data)),
-        }));
+        const { entries, bounds } = list(data) as Leaders;
+        const rows = entries.map(([name, count], at) => {
+          const { atMost = count, tier } = bounds?.[at] ?? {};
+          const peers = bounds ? entries.filter((_, other) => bounds[other]?.tier === tier) : [];
+          return {
+            name: mask(name),
+            href: postsBehind(data, filter(name, data)),
+            count,
+            atMost,
+            share: ratio(count, whole(data)),
+            isTied: peers.length > 1,
+            // Bars of different lengths would show an order.
+            size: Math.min(count, ...peers.map(([, count]) => count)),
+          };
+        });
         return (
           <Ranking
             tone={tone}
-            ranks={rows.map(({ label, href, count, share }) => ({
-              label,
+            ranks={rows.map(({ name, href, count, atMost, share, isTied, size }) => ({
+              label: prefix + name,
               href,
-              size: count,
-              figure: short(count),
-              aside: percent(share),
-              meaning: `${label}: ${exact(count)}${error ? ` to ${exact(count + error)}` : ""} ${columns[1]}`,
+              size,
+              figure: short(count) === short(atMost) ? short(count) : `${short(count)}–${short(atMost)}`,
+              aside: isTied ? "tie" : percent(share),
+              meaning: `${prefix + name}: ${exact(count)}${atMost > count ? ` to ${exact(atMost)}` : ""} ${columns[1]}`,
             }))}
             sheet={{
               title,
-              note: error ? `Cut list: counts may be up to ${exact(error)} too low.` : undefined,
+              note: bounds && ESTIMATES,
               columns: [
                 ...columns.map((name) => ({ name })),
                 { name: "share", share: true },
-                ...(error ? [{ name: "at most" }] : []),
+                ...(bounds ? [{ name: "at most" }, { name: "order" }] : []),
               ],
-              rows: rows.map(({ label, href, count, share }) => ({
+              rows: rows.map(({ name, href, count, atMost, share, isTied }) => ({
                 href,
-                cells: [label.slice(prefix.length), count, share, ...(error ? [count + error] : [])],
+                cells: [name, count, share, ...(bounds ? [atMost, isTied ? "tie" : "certain"] : [])],
               })),
             }}
           />
@@ -145,12 +160,12 @@ export function MoodPanel({ answer }: { answer: Fetched<Overview> }): VNode {
       answer={answer}
       empty={({ moods }) => moods.length === 0 && "No post in this range has a mood. Only English posts are scored."}
     >
-      {({ moods }) => {
-        const rows = moods
+      {(data) => {
+        const rows = data.moods
           .map((mood) => ({
             ...mood,
             share: ratio(mood.ownVulgar, mood.ownChecked),
-            href: postsBehind({ sentiment: mood.name, ...CURSING }),
+            href: postsBehind(data, { sentiment: mood.name, ...CURSING }),
           }))
           .sort((a, b) => (b.share ?? 0) - (a.share ?? 0));
         return (

@@ -5,7 +5,7 @@ import { counted, exact, FEWEST, percent } from "../../format.ts";
 import { hasRange, RangeBar } from "../../parts/range.tsx";
 import { shownBy, TimelinePanel } from "../../parts/timeline.tsx";
 import { Totals } from "../../parts/totals.tsx";
-import { params, postsBehind, RANGE } from "../../view.ts";
+import { params, RANGE } from "../../view.ts";
 import type { PageProps } from "../page.ts";
 import { LIST_VIEWS, ListPanel, MoodPanel } from "./lists.tsx";
 import { PlacesPanel } from "./places.tsx";
@@ -40,13 +40,13 @@ function Headline({ data }: { data: Overview }): VNode {
 }
 
 export function OverviewPage({ revision }: PageProps): VNode {
-  const answer = useApi<Overview>("overview", params([...RANGE, "interval"]), revision);
-  const { data, loading } = answer;
+  const answer = useApi<Overview>("overview", params([...RANGE, "interval", "tz"]), revision, { rests: true });
+  const { data } = answer;
   return (
     <>
       <RangeBar shown={shownBy(data)} />
       <h1 class="headline">{data ? <Headline data={data} /> : "Overview"}</h1>
-      <Totals figures={data?.totals} previous={data?.previous} loading={loading} linkTo={postsBehind} />
+      <Totals answer={answer} />
       {data && data.undated > 0 && (
         <p class="about">
           {counted(data.undated, "post")} with no date:{" "}

@@ -1,89 +1,27 @@
 import type { EChartsOption } from "echarts";
 import { color } from "echarts/core";
 import type { VNode } from "preact";
+import type { Narrowing } from "../../../shared/reports/narrow.ts";
 import type { Group, Overview } from "../../../shared/reports/overview/overview.ts";
 import { SAMPLE_CLASSES, SMALLEST_SAMPLE } from "../../../shared/reports/samples.ts";
 import type { Fetched } from "../../api.ts";
 import { Chart, onItemClick, tip } from "../../charts/chart.tsx";
 import { type Atlas, REGIONS, WORLD } from "../../charts/shapes.ts";
 import { counted, countryName, exact, percent, ratio, short } from "../../format.ts";
+import { postsBehind } from "../../links.ts";
 import { Choice } from "../../parts/choice.tsx";
 import { Legend } from "../../parts/legend.tsx";
 import { Panel } from "../../parts/panel.tsx";
 import { Ranking } from "../../parts/ranking.tsx";
 import { scored } from "../../parts/totals.tsx";
 import { colour } from "../../theme.ts";
-import { type Change, go, here, OWN_WORDS, param, postsBehind } from "../../view.ts";
-
-interface Lens {
-  label: string;
-  about: string;
-  /** The colours of the lowest and the highest value. */
-  ramp: readonly string[];
-  isShare: boolean;
-  value(place: Group): number;
-  sample(place: Group): number;
-  /** What places are ranked by. */
-  rank(place: Group): number;
-  format(value: number): string;
-  /** The filter that finds the posts behind it. */
-  filter: Change;
-}
-
-const netMood = (place: Group): number => (place.positive - place.negative) / (scored(place) || 1);
-
-const SWEARING: Lens = {
-  label: "Swearing",
-  about: "Vulgar posts as a share of people's own checked posts. Ranked by the share's 95% lower bound.",
-  ramp: ["swear-faint", "swear"],
-  isShare: true,
-  value: ({ ownVulgar, ownChecked }) => ownVulgar / (ownChecked || 1),
-  sample: ({ ownChecked }) => ownChecked,
-  rank: ({ vulgarAtLeast }) => vulgarAtLeast,
-  format: percent,
-  filter: { vulgar: "yes", ...OWN_WORDS },
-};
-
-const LENSES = new Map<string | undefined, Lens>([
-  [undefined, SWEARING],
-  [
-    "mood",
-    {
-      label: "Mood",
-      about: "The share of positive posts less the share of negative ones, of those scored. Happiest first.",
-      ramp: ["negative", "even", "positive"],
-      isShare: true,
-      value: netMood,
-      sample: scored,
-      rank: netMood,
-      format: (value) => `${value < 0 ? "−" : "+"}${Math.abs(value * 100).toFixed(0)}`,
-      filter: {},
-    },
-  ],
-  [
-    "posts",
-    {
-      label: "Posts",
-      about: "Posts from each place, reposts included.",
-      ramp: ["plain-faint", "plain"],
-      isShare: false,
-      value: ({ posts }) => posts,
-      sample: ({ posts }) => posts,
-      rank: ({ posts }) => posts,
-      format: short,
-      filter: {},
-    },
-  ],
-]);
+import { go, here, param } from "../../view.ts";
+import { LENSES, type Lens, postsIn, SWEARING } from "./lenses.ts";
 
 const isSure = (lens: Lens, place: Group): boolean => !lens.isShare || lens.sample(place) >= SMALLEST_SAMPLE;
 
 const classOf = (lens: Lens, place: Group): number =>
   SAMPLE_CLASSES.filter((least) => lens.sample(place) >= least).length;
-
-/** The posts that a lens looks at. */
-const postsIn = (lens: Lens, { posts, reposts }: Overview["totals"]): number =>
-  lens === SWEARING ? posts - reposts : posts;
 
 function scaleOf(lens: Lens, places: readonly Group[]): [low: number, high: number] {
   const high = Math.max(
@@ -98,7 +36,7 @@ function describe(title: string, place: Group | undefined): HTMLElement {
   const of = (part: number, whole: number): string => `${percent(ratio(part, whole))} of ${exact(whole)}`;
   return tip(title, [
     ["Posts", exact(place.posts)],
-    ["Vulgar", of(place.ownVulgar, place.ownChecked)],
+    ["Vulgar, reposts left out", of(place.ownVulgar, place.ownChecked)],
     ["Positive", of(place.positive, scored(place))],
     ["Negative", of(place.negative, scored(place))],
   ]);
@@ -160,7 +98,9 @@ function Places({ data, lens, country }: { data: Overview; lens: Lens; country: 
 
   const label = (name: string): string => (country ? name : countryName(name));
   const countryLink = (name: string): string => here({ open: name });
-  const link = country ? (region: string) => postsBehind({ country, region, ...lens.filter }) : countryLink;
+  const postsFrom = (name: string, by: Narrowing): string | undefined =>
+    postsBehind(data, { ...(country ? { country, region: name } : { country: name }), ...by });
+  const link = country ? (region: string) => postsFrom(region, lens.filter) : countryLink;
   const open = ({ name }: { name: string }): void => {
     const address = drawn.some((place) => place.name === name) && (atlas === WORLD ? countryLink : link)(name);
     if (address) go(address);
@@ -205,21 +145,11 @@ function Places({ data, lens, country }: { data: Overview; lens: Lens; country: 
           sheet={{
             title: country ? `${countryName(country)} by region` : "Countries",
             note: `${exact(unplaced)} of ${counted(all, "post")} (${percent(ratio(unplaced, all))}) have no known ${country ? "region" : "place"}${lens === SWEARING ? ", reposts left out" : ""}.`,
-            columns: [
-              ...["place", "posts", "positive", "neutral", "negative", "own checked", "own vulgar"].map((name) => ({
-                name,
-              })),
-              { name: "vulgar share", share: true },
-              { name: "at least (95%)", share: true },
-            ],
-            rows: places.map((place) => {
-              const { name, posts, positive, neutral, negative, ownChecked, ownVulgar, vulgarAtLeast } = place;
-              const shares = ownChecked > 0 ? [ownVulgar / ownChecked, vulgarAtLeast] : [null, null];
-              return {
-                href: link(name),
-                cells: [label(name), posts, positive, neutral, negative, ownChecked, ownVulgar, ...shares],
-              };
-            }),
+            columns: [{ name: "place" }, { name: "posts" }, ...lens.columns],
+            rows: places.map((place) => ({
+              href: postsFrom(place.name, lens.scope),
+              cells: [label(place.name), postsIn(lens, place), ...lens.columns.map(({ cell }) => cell(place))],
+            })),
           }}
         />
       </div>
@@ -230,7 +160,7 @@ function Places({ data, lens, country }: { data: Overview; lens: Lens; country: 
 export function PlacesPanel({ answer }: { answer: Fetched<Overview> }): VNode {
   const lens = LENSES.get(param("map")) ?? SWEARING;
   const country = param("open");
-  const posts = country && postsBehind({ country });
+  const posts = country && answer.data && postsBehind(answer.data, { country });
   const options = [...LENSES].map(([map, each]) => ({ label: each.label, href: here({ map }), chosen: each === lens }));
   return (
     <Panel

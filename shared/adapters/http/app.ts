@@ -12,7 +12,7 @@ import { written } from "../../reports/overview/spans.ts";
 import { status } from "../../reports/status.ts";
 import { messageOf, UnavailableError, UsageError, UserError } from "../../util/errors.ts";
 import { AZURE_FUNCTION, type Host, healthRoutes } from "./health-routes.ts";
-import { lakeRoutes } from "./lake-routes.ts";
+import { lakeReader, lakeRoutes, queryOf } from "./lake-routes.ts";
 import { masksFor } from "./masks.ts";
 import { loadPage } from "./page.ts";
 import { pulseReader } from "./pulse.ts";
@@ -49,7 +49,7 @@ export function createApp(ports: Ports, { lake, host = AZURE_FUNCTION }: { lake:
   });
   const withHandles = listNamer(ports);
   app.get("/api/overview", async (context) => {
-    const report = await overview(ports, context.req.query());
+    const report = await overview(ports, queryOf(context), lake ? lakeReader(ports, context) : undefined);
     report.lists = await withHandles(report.lists);
     return context.json({ ...report, masks: await masksFor(ports.blobs, [report.lists, report.trending?.hashtags]) });
   });

@@ -1,0 +1,48 @@
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { getRequestListener } from "@hono/node-server";
+import { afterAll } from "vitest";
+import { finishWork } from "../../cli/work.ts";
+import { createApp } from "../../shared/adapters/http/app.ts";
+import { openLocalCollection } from "../../shared/adapters/local/collection.ts";
+import { findInputs } from "../../shared/inputs/files.ts";
+import { ingest } from "../../shared/operations/ingest.ts";
+import { scratch } from "../support/cli.ts";
+
+const endings = [];
+afterAll(async () => {
+  for (const end of endings.reverse()) await end();
+});
+
+/**
+ * A collection of these files (their contents by name) with its dashboard, all in this process, which is much quicker
+ * than `ingest` and `serve`. It lasts until the test file ends.
+ */
+export async function dashboardOf(files) {
+  const collection = await openLocalCollection(scratch(), { create: true });
+  endings.push(() => collection.close());
+  const { ports } = collection;
+
+  async function load(more) {
+    const folder = scratch();
+    for (const [name, content] of Object.entries(more)) writeFileSync(join(folder, name), content);
+    const inputs = await findInputs(Object.keys(more).map((name) => join(folder, name)));
+    await finishWork(collection, { interrupted: new AbortController().signal }, (signal) =>
+      ingest(inputs, { lang: "all" }, ports, signal, { onWarning() {}, onProgress() {} }),
+    );
+  }
+
+  /** Without `lake`, it is the dashboard that the Azure function serves. */
+  async function listen({ lake }) {
+    const server = createServer(getRequestListener(createApp(ports, { lake }).fetch, { overrideGlobalObjects: false }));
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    endings.push(() => server.close().closeAllConnections());
+    const url = `http://127.0.0.1:${server.address().port}/`;
+    return { url, api: async (path) => (await fetch(`${url}api/${path}`)).json() };
+  }
+
+  await load(files);
+  return { ports, load, ...(await listen({ lake: true })), boardOnly: await listen({ lake: false }) };
+}
