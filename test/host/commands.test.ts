@@ -8,10 +8,12 @@ import { CLI_SETTINGS } from "../../shared/adapters/azure/config.ts";
 import { decompress } from "../../shared/adapters/azure/functions/compression.ts";
 import { TallySum } from "../../shared/model/board/tally.ts";
 import { counters } from "../../shared/reports/counters.ts";
+import { readLake } from "../../shared/storage/lake/reader.ts";
 import { SEGMENTS } from "../../shared/storage/lake/segments.ts";
 import { collect } from "../../shared/util/iterables.ts";
 import { answer, loopback } from "../inputs/streams/support.ts";
 import { json, scratch, start, tattletale } from "../support/cli.ts";
+import { makeLabel } from "../support/labels.ts";
 import { ADA, commit, postUri } from "../support/records.ts";
 import { ndjson, tweet, tweetId } from "../support/tweets.ts";
 import { startDeployment } from "./deployment.ts";
@@ -75,6 +77,8 @@ test("verify finds a wrong row of the board, and --repair resets its Counter", a
 });
 
 test("a cut Parquet file is refused, and rebuild makes the lake again", async () => {
+  // The label must last through the rebuild, for the test of forget to find it.
+  await makeLabel(ports, "place", ({ text }) => ({ value: text.includes("zanzibar") ? "zanzibar" : "other" }));
   const [{ name }] = await ports.blobs.list("lake/posts/");
   await ports.blobs.put(name, (await ports.blobs.get(name)).subarray(0, 200));
   await expect(countPosts()).rejects.toThrow("tattletale rebuild --azure");
@@ -96,6 +100,8 @@ test("a message that keeps failing shows in status and dead-letters, and a retry
 });
 
 test("forget leaves no trace in blobs, the post store, the board or the entities", async () => {
+  const inLabelFile = () =>
+    readLake(ports.blobs, (lake) => lake.rows(`SELECT value FROM '${lake.labels.all[0].path}'`));
   async function traces() {
     const blobs = await Promise.all(
       (await ports.blobs.list("raw/")).map(async ({ name }) => String(gunzipSync(await ports.blobs.get(name)))),
@@ -103,13 +109,14 @@ test("forget leaves no trace in blobs, the post store, the board or the entities
     const places = {
       blobs,
       lake: await run("sql", "SELECT text, author FROM posts"),
+      labels: await inLabelFile(),
       posts: await collect(ports.posts.scan()),
       board: await Promise.all(["minute", "hour", "day", "month"].map((level) => collect(ports.board.read(level)))),
       entities: [...host.entities.values()].map(({ state }) => decompress(JSON.parse(state))),
     };
     return Object.keys(places).filter((place) => /zanzibar|regretful/.test(JSON.stringify(places[place])));
   }
-  expect(await traces()).toEqual(["blobs", "lake", "posts", "board", "entities"]);
+  expect(await traces()).toEqual(["blobs", "lake", "labels", "posts", "board", "entities"]);
   expect(await run("forget", "--post", tweetId(500), "--yes")).toEqual({ removed: 1 });
   expect(await traces()).toEqual([]);
 });

@@ -11,20 +11,22 @@ const TEXTS = [
   "The ferry is lovely",
   "Another ferry, another queue",
   "My bus never came",
-  "The bus driver sang",
+  "Le chauffeur du bus chantait ce matin",
 ];
+
+const FRENCH = { lang: "fr", author: "luc_example" };
 
 const keyOf = (number) => `twitter:${tweetId(number)}`;
 const byVehicle = ({ text }) => ({ value: text.includes("ferry") ? "zanzibar, ferry" : "bus", score: 0.75 });
 const VALUES = [
   { value: "zanzibar, ferry", words: ["zanzibar", "ferry", "queue"], examples: [keyOf(1), keyOf(2)] },
-  { value: "bus", words: ["bus", "driver"], examples: [keyOf(4)] },
+  { value: "bus", words: ["bus", "chauffeur"], examples: [keyOf(4)] },
 ];
 
 async function loaded() {
   const collection = await inProcess();
   const load = (records) => collection.load(ndjson(records), { name: "posts.ndjson" });
-  await load(TEXTS.map((text, at) => tweet(at + 1, text)));
+  await load(TEXTS.map((text, at) => tweet(at + 1, text, at === 4 ? FRENCH : {})));
   return { ...collection, load };
 }
 
@@ -111,5 +113,32 @@ describe("a stored label", () => {
     const [{ values }] = await descriptions(ports);
     expect(values).toEqual([{ value: "ferry", words: ["ferry", "queue"], examples: [keyOf(2)] }, VALUES[1]]);
     expect(await counts(ports)).toEqual(["theme=bus 2", "theme=ferry 2"]);
+  });
+
+  it("lasts while a replay hides its post, and is then forgotten from the files, unfinished runs included", async () => {
+    const { ports, replay, command, forget } = await loaded();
+    await makeLabel(ports, "theme", byVehicle, { method: { values: VALUES } });
+    const unfinished = withLabelRun(ports, { name: "mode", command: "test", filter: {}, resume: 1 }, (run) =>
+      run.label(
+        (batch) => {
+          if (batch.length === 1) throw new Error("stopped");
+          return batch.map(({ key }) => ({ key, value: "seen" }));
+        },
+        { size: 4 },
+      ),
+    );
+    await expect(unfinished).rejects.toThrow("stopped");
+    const keysInFiles = async () =>
+      (await query(ports, `SELECT key FROM '${command.folder}/labels/**/*.parquet'`)).map(({ key }) => key);
+
+    await replay({ options: { lang: ["en"] } });
+    await compact(ports, { thorough: true });
+    expect(await counts(ports)).toEqual(["theme=bus 1", "theme=zanzibar, ferry 3"]);
+    expect((await keysInFiles()).filter((key) => key === keyOf(5))).toHaveLength(2);
+
+    await forget({ authors: [FRENCH.author] });
+    expect(await keysInFiles()).toHaveLength(7);
+    expect(await keysInFiles()).not.toContain(keyOf(5));
+    expect((await descriptions(ports))[0].values).toEqual([VALUES[0], { ...VALUES[1], words: ["bus"] }]);
   });
 });

@@ -4,6 +4,8 @@ import { onTestFinished } from "vitest";
 import { finishWork } from "../../cli/work.ts";
 import { openLocalCollection } from "../../shared/adapters/local/collection.ts";
 import { findInputs } from "../../shared/inputs/files.ts";
+import { forget } from "../../shared/operations/forget/forget.ts";
+import { planForgetting } from "../../shared/operations/forget/plan.ts";
 import { ingest } from "../../shared/operations/ingest.ts";
 import { replay } from "../../shared/operations/replay.ts";
 import { lazy } from "../../shared/util/lazy.ts";
@@ -35,6 +37,10 @@ export async function inProcess(folder) {
       return summary.counts;
     },
     replay: (request = {}) => run((signal) => replay(request, ports, signal)),
+    async forget(request) {
+      const plan = await planForgetting({ ids: [], authors: [], ...request }, ports);
+      return run((signal) => forget(plan, opened, signal));
+    },
     /** The post store's posts by text, with `extra` parsed. */
     async posts() {
       const posts = [];

@@ -119,9 +119,12 @@ async function eraseFromBlob(
   if (erased === 0) return { erased, isWhole };
   // Noted first: once the blob is rewritten, nothing else says that these posts have traces left.
   await noteErasedKeys(ports, [...deleted.keys]);
-  // A row that was filtered out left its other cells in the post store, with no author to be found by.
-  const rows = postsByLine.flat().filter(({ key, post }) => post.extra && shouldErase({ ...post, key }));
-  await blockKeys(ports.posts, [...new Set(rows.map(({ key }) => key))]);
+  // A post that was filtered out has no author to be found by. Yet a row leaves its other cells in the post store,
+  // and a post that a replay hid leaves its labels. Marking it as deleted has those erased.
+  const gone = postsByLine.flat().filter(({ key, post }) => shouldErase({ ...post, key }));
+  const known = await ports.posts.read([...new Set(gone.map(({ key }) => key))]);
+  const withTraces = gone.filter(({ key, post }) => post.extra || known.has(key));
+  await blockKeys(ports.posts, [...new Set(withTraces.map(({ key }) => key))]);
   const repacked = await gzipRaw(Buffer.concat(kept));
   // A blob that was cut short stays so, or nothing would show that it has lost records.
   await blobs.put(name, isWhole ? repacked : repacked.subarray(0, -TRAILER_BYTES));

@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { type LabelDescription, type ValueDescription, WORD_SEPARATOR } from "../../model/labels.ts";
+import { waitingIn } from "../../pipeline/backlog.ts";
 import { DELETED } from "../../pipeline/counting/version.ts";
 import type { Ports } from "../../ports/index.ts";
 import { parquetFiles } from "../../storage/lake/duckdb.ts";
@@ -32,13 +33,19 @@ interface LabelFile {
  * Fills `lake.erased` with the keys whose rows must go. That a post is missing from the lake is not enough:
  * a rebuild empties the lake for a while, and a replay may hide a post that the next one brings back.
  */
-async function findErased(lake: Lake, { posts }: Ports, rows: string, withEdited: boolean): Promise<void> {
+async function findErased(lake: Lake, { posts, bus }: Ports, rows: string, withEdited: boolean): Promise<void> {
   await lake.rows("CREATE OR REPLACE TABLE lake.erased (key VARCHAR)");
+  const isBusy = !withEdited && waitingIn(await bus.depths()) > 0;
   const deleted: string[] = [];
   for await (const page of lake.pages<{ key: string }>(`SELECT key FROM ${rows} ANTI JOIN revisions USING (key)`)) {
     for (const slice of slices(page, DOCUMENTS_AT_ONCE)) {
-      for (const [key, { document }] of await posts.read(slice.map(({ key }) => key)))
-        if (document.version === DELETED) deleted.push(key);
+      const stored = await posts.read(slice.map(({ key }) => key));
+      for (const { key } of slice) {
+        const document = stored.get(key)?.document;
+        if (document?.version === DELETED) deleted.push(key);
+        // A rebuild is under way. Words would be lost for want of the posts that have them, so erasing waits its turn.
+        else if (isBusy && (!document || document.post)) return;
+      }
     }
   }
   await lake.rows("INSERT INTO lake.erased SELECT unnest($deleted)", { deleted });
@@ -48,21 +55,36 @@ async function findErased(lake: Lake, { posts }: Ports, rows: string, withEdited
     JOIN (SELECT key, ${TEXT_HASH} AS current_hash FROM revisions) USING (key) WHERE text_hash <> current_hash`);
 }
 
-/** Those of a value's words that one of its remaining posts has. */
-async function remainingWords(lake: Lake, rows: string, { value, words }: ValueDescription): Promise<string[]> {
-  const found = await lake.rows<{ word: string }>(
-    `SELECT DISTINCT unnest([word FOR word IN $words IF contains(said, word)]) AS word FROM (
-      SELECT concat_ws(chr(10), lower(nfc_normalize(text)), lower(clean_text), array_to_string(lemmas, ' ')) AS said
-      FROM revisions WHERE key IN (SELECT key FROM ${rows} ANTI JOIN lake.erased USING (key) WHERE value = $value))`,
-    { value, words: words ?? [] },
+/** SQL for a text with a space on each side of every word, so that "ada" is not found in "Canada". */
+const spaced = (text: string): string =>
+  String.raw`' ' || trim(regexp_replace(lower(nfc_normalize(${text})), '[\pP\pZ\s]+', ' ', 'g')) || ' '`;
+
+/** By value, those of its words that one of its remaining posts has. A phrase needs all its words in one post. */
+async function remainingWords(
+  lake: Lake,
+  rows: string,
+  values: readonly ValueDescription[],
+): Promise<Map<string, string[]>> {
+  const pairs = values.flatMap(({ value, words = [] }) => words.map((word) => ({ value, word })));
+  if (pairs.length === 0) return new Map();
+  const found = await lake.rows<{ value: string; words: string[] }>(
+    `SELECT value, list(DISTINCT word) AS words FROM (
+      SELECT value, ${spaced("concat_ws(' ', text, array_to_string(lemmas, ' '), array_to_string(topics, ' '))")} AS said
+      FROM revisions JOIN (SELECT key, value FROM ${rows} ANTI JOIN lake.erased USING (key)
+        WHERE value IN (SELECT unnest($values))) USING (key))
+    JOIN (SELECT value, word, [' ' || part || ' ' FOR part IN string_split(trim(${spaced("word")}), ' ')] AS parts
+      FROM (SELECT unnest($values) AS value, unnest($words) AS word)) USING (value)
+    WHERE contains(said, parts[1]) AND list_bool_and([contains(said, part) FOR part IN parts]) GROUP BY value`,
+    { values: pairs.map(({ value }) => value), words: pairs.map(({ word }) => word) },
   );
-  return (words ?? []).filter((word) => found.some((row) => row.word === word));
+  return new Map(found.map(({ value, words }) => [value, words]));
 }
 
 function nameWithout(described: ValueDescription, words: readonly string[], taken: ReadonlySet<string>): string {
   const { value, isRenamed } = described;
-  const kept = value.split(WORD_SEPARATOR).filter((word) => words.includes(word) || !described.words?.includes(word));
-  if (isRenamed || kept.join(WORD_SEPARATOR) === value) return value;
+  const parts = value.replace(/ \(\d+\)$/, "").split(WORD_SEPARATOR);
+  const kept = parts.filter((word) => words.includes(word) || !described.words?.includes(word));
+  if (isRenamed || kept.length === parts.length) return value;
   const stem = (kept.length > 0 ? kept : words.slice(0, WORDS_IN_A_NEW_NAME)).join(WORD_SEPARATOR) || "unnamed";
   let name = stem;
   // Two values with one name would become one.
@@ -82,12 +104,14 @@ async function valuesWithout(
   const gone = await lake.rows<{ key: string }>("FROM lake.erased WHERE key IN (SELECT unnest($examples))", {
     examples: values.flatMap(({ examples = [] }) => examples),
   });
+  const withLosses = values.filter(({ value }) => losses.some((loss) => loss.value === value));
+  const remaining = await remainingWords(lake, rows, withLosses);
   const taken = new Set(values.map(({ value }) => value));
   const result = { values: [] as ValueDescription[], renamed: new Map<string, string>() };
   for (const described of values) {
     const loss = losses.find(({ value }) => value === described.value);
     if (loss?.left === 0) continue;
-    const words = loss && described.words ? await remainingWords(lake, rows, described) : described.words;
+    const words = described.words?.filter((word) => !loss || remaining.get(described.value)?.includes(word));
     const value = nameWithout(described, words ?? [], taken);
     if (value !== described.value) result.renamed.set(described.value, value);
     taken.add(value);
