@@ -55,7 +55,7 @@ export async function load(paths: string[], options: IngestOptions): Promise<voi
     options,
     async (collection) => {
       const { ports } = collection;
-      const { languages } = await useSettings(options.settings, ports);
+      const { languages } = await useSettings(options, ports);
       const readOptions = fileOptionsOf({ ...options, lang: options.lang ?? languages });
       const wasWorkQueued = waitingIn(await ports.bus.depths()) > 0;
       const progress = startProgress(size);
@@ -66,7 +66,7 @@ export async function load(paths: string[], options: IngestOptions): Promise<voi
           ingest(inputs, readOptions, ports, signal, {
             onWarning: progress.say,
             onTable: columnReporter(readOptions, progress.say),
-            onProgress: (bytes, { counts }) => progress.update(bytes, counts.records),
+            onProgress: (bytes, { counts }, postsExpected) => progress.update(bytes, counts.records, postsExpected),
           }),
       ).finally(progress.stop);
 

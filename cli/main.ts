@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { readdirSync, readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
+import { modelEvents } from "../shared/analysers/transformers/events.ts";
 import { codeOf, InputError, messageOf, UnavailableError, UsageError } from "../shared/util/errors.ts";
 import { packageFile } from "../shared/util/package-files.ts";
 import { Interrupted } from "./interrupt.ts";
@@ -26,6 +27,11 @@ process.stdout.on("error", (error) => {
 
 // With nobody left to read messages, as after `2>&1 | head`, the work goes on.
 process.stderr.on("error", () => undefined);
+
+// Any command that works the queues may come to need a mood model, and few ever do.
+modelEvents.once("download", async () =>
+  modelEvents.on("download", (await import("./output/download.ts")).showDownloads()),
+);
 
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

@@ -1,7 +1,9 @@
 import { Argument, type Command } from "commander";
 import { SERVICE_USES } from "../../shared/analysers/registry.ts";
+import { usesTransformer } from "../../shared/analysers/transformers/mood-choice.ts";
 import type { Backfill } from "../../shared/operations/backfill.ts";
-import { UnavailableError } from "../../shared/util/errors.ts";
+import { loadSettings } from "../../shared/storage/settings.ts";
+import { InputError, UnavailableError } from "../../shared/util/errors.ts";
 import { grouped, plural } from "../../shared/util/numbers.ts";
 import { addCommand, type CollectionOptions, withCollection } from "../collection.ts";
 import { interruption } from "../interrupt.ts";
@@ -23,6 +25,11 @@ async function run(what: string, options: CollectionOptions): Promise<void> {
   };
 
   const counts = await withCollection(options, async (collection) => {
+    if (what === "sentiment" && usesTransformer(await loadSettings(collection.ports.blobs))) {
+      throw new InputError(
+        'The settings take mood from a transformer, so the answers that you paid for would not be used. First replay with "built-in" or "azure" for services.sentiment.',
+      );
+    }
     const result = await backfill(service, collection.ports, interrupted, showProgress);
     if (result.updated === 0) return result;
     say(`Replaying the archive to update ${plural(result.updated, "post")}.`);

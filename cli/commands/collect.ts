@@ -70,7 +70,7 @@ function progressReporter(name: string): (posts: number, reached: number | undef
 }
 
 async function feedOptions(options: Options, ports: Ports) {
-  const { languages } = await useSettings(options.settings, ports);
+  const { languages } = await useSettings(options, ports);
   const read = readOptionsOf({ ...options, lang: options.lang ?? languages });
   return { read, interval: CHUNK_INTERVAL[options.azure ? "azure" : "local"], say };
 }

@@ -25,7 +25,9 @@ async function run(options: Options): Promise<void> {
     await onceEnqueued?.();
     const progress = startProgress(1);
     const summary = await finishWork(collection, { interrupted }, async (signal) => {
-      await tracker.finish(signal, ({ counts }) => progress.update(tracker.shareDone, counts.records));
+      await tracker.finish(signal, ({ counts }) =>
+        progress.update(tracker.shareDone, counts.records, tracker.postsExpected),
+      );
       await finishRebuild(collection, signal);
       return tracker.summary;
     }).finally(progress.stop);

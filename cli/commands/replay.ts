@@ -45,7 +45,7 @@ async function run(blobs: string[], options: Options): Promise<void> {
   const interrupted = interruption();
   await withCollection(options, async (collection) => {
     const { ports } = collection;
-    await useSettings(options.settings, ports);
+    await useSettings(options, ports);
     const request = {
       blobs,
       since: options.archivedSince,
@@ -56,7 +56,9 @@ async function run(blobs: string[], options: Options): Promise<void> {
     const progress = startProgress(1);
     const summary = await finishWork(collection, { interrupted }, async (signal) => {
       const tracker = await startReplay(request, ports, signal);
-      return tracker.finish(signal, ({ counts }) => progress.update(tracker.shareDone, counts.records));
+      return tracker.finish(signal, ({ counts }) =>
+        progress.update(tracker.shareDone, counts.records, tracker.postsExpected),
+      );
     }).finally(progress.stop);
     await printSummary(summary, ports.keyValues, options.json);
     if (summary.counts.records === 0) say("No raw blob was chosen, so nothing was replayed.");

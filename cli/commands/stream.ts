@@ -105,7 +105,7 @@ async function stream(name: string, options: Options): Promise<void> {
   const records = await withCollection(
     options,
     async (collection) => {
-      const { languages } = await useSettings(options.settings, collection.ports);
+      const { languages } = await useSettings(options, collection.ports);
       const { lang } = readOptionsOf({ lang: options.lang ?? languages });
       return collection.whileWorking(
         async (failed) => {

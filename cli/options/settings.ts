@@ -4,18 +4,30 @@ import { SETTINGS_BLOB, type Settings } from "../../shared/model/settings.ts";
 import type { Ports } from "../../shared/ports/index.ts";
 import { loadSettings, parseSettings } from "../../shared/storage/settings.ts";
 import { InputError, messageOf } from "../../shared/util/errors.ts";
+import { loadMoodModels, withFullModelPaths } from "./mood-models.ts";
 
 export const addSettingsOption = (command: Command): Command =>
   command.option("--settings <file>", "make this file the collection's settings first");
 
-/** Copies `file`, if given, into the collection. Either way, faulty settings are refused before any work is queued. */
-export async function useSettings(file: string | undefined, { blobs }: Ports): Promise<Settings> {
-  if (file !== undefined) {
-    const bytes = await readFile(file).catch((cause: unknown) => {
-      throw new InputError(`The settings file ${file} could not be read (${messageOf(cause)}).`, { cause });
-    });
-    parseSettings(bytes, file);
-    await blobs.put(SETTINGS_BLOB, bytes);
+/**
+ * Copies the `--settings` file, if given, into the collection. Either way, faulty settings and a model that cannot be
+ * loaded are refused before anything is stored or queued.
+ */
+export async function useSettings(
+  { settings: file, lang, azure }: { settings?: string; lang?: readonly string[] | "all"; azure?: boolean },
+  { blobs }: Ports,
+): Promise<Settings> {
+  async function checked(settings: Settings): Promise<Settings> {
+    await loadMoodModels(settings, lang ?? settings.languages ?? ["en"], azure);
+    return settings;
   }
-  return loadSettings(blobs);
+  if (file === undefined) return checked(await loadSettings(blobs));
+
+  const bytes = await readFile(file).catch((cause: unknown) => {
+    throw new InputError(`The settings file ${file} could not be read (${messageOf(cause)}).`, { cause });
+  });
+  const given = parseSettings(bytes, file);
+  const settings = await checked(withFullModelPaths(given, file));
+  await blobs.put(SETTINGS_BLOB, settings === given ? bytes : Buffer.from(`${JSON.stringify(settings, null, 2)}\n`));
+  return settings;
 }

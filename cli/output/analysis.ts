@@ -13,6 +13,7 @@ import { SETTINGS_BLOB, type Settings } from "../../shared/model/settings.ts";
 import { loadSettings, parseSettings } from "../../shared/storage/settings.ts";
 import { InputError, messageOf, UsageError } from "../../shared/util/errors.ts";
 import { type CollectionOptions, withCollection } from "../collection.ts";
+import { loadMoodModels, withFullModelPaths } from "../options/mood-models.ts";
 import { print, printJson, say } from "./terminal.ts";
 
 export interface AnalyseOptions extends CollectionOptions {
@@ -49,7 +50,7 @@ async function settingsFor(options: AnalyseOptions): Promise<Settings> {
   } catch (cause) {
     throw new InputError(`${file} could not be read: ${messageOf(cause)}.`, { cause });
   }
-  const settings = parseSettings(bytes, file);
+  const settings = withFullModelPaths(parseSettings(bytes, file), file);
   if (!options.settings) say(`Using the settings in ${file}.`);
   return settings;
 }
@@ -73,6 +74,7 @@ async function analyse(
   const context: Context = { settings: await settingsFor(options), entities: options.entities };
   for (const { name } of chosenServices(context.settings))
     say(`The settings choose ${name}, so stored posts may differ: analyse calls no outside service.`);
+  if (lang) await loadMoodModels(context.settings, [lang]);
 
   const post = text === undefined ? undefined : { ...BLANK_POST, text, lang };
   const analysis: Analysis = { lang, why: { lang: reason } };
@@ -125,7 +127,7 @@ function* sectionsOf({ lang, why, ...columns }: Analysis): Generator<Section> {
       ? [
           "Sentiment",
           `${sentiment} (${signed(sentiment_score)})`,
-          weights.join(", ") || "No word moves the score much.",
+          why.sentiment ? weights.join(", ") || "No word moves the score much." : `Given by ${columns.scored_by}.`,
         ]
       : ["Sentiment", uncovered];
     yield ["Swear words", String(swear_count ?? uncovered), ...(why.swears ?? []).map(describeSwear)];

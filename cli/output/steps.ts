@@ -1,6 +1,7 @@
 import cliProgress from "cli-progress";
 import { grouped } from "../../shared/util/numbers.ts";
 import { say } from "./terminal.ts";
+import { timeLeftEstimator } from "./time-left.ts";
 
 export interface Steps {
   update(step: string, done: number, total?: number): void;
@@ -20,13 +21,16 @@ export function startSteps(): Steps {
   );
   let loggedAt = Date.now();
   let shown: string | undefined;
+  let timed: { step: string; timeLeft: ReturnType<typeof timeLeftEstimator> } | undefined;
   function stop(): void {
     bar.stop();
     shown = undefined;
   }
   return {
     update(step, done, total) {
-      const status = step + (total ? `: ${grouped(done)} of ${grouped(total)}` : done > 0 ? `: ${grouped(done)}` : "");
+      if (timed?.step !== step) timed = { step, timeLeft: timeLeftEstimator() };
+      const count = total ? `: ${grouped(done)} of ${grouped(total)}` : done > 0 ? `: ${grouped(done)}` : "";
+      const status = step + count + timed.timeLeft(done, total);
       const share = total ? done / total : 0;
       if (process.stderr.isTTY) {
         if (step === shown) bar.update(share, { status });

@@ -1,5 +1,5 @@
 // The shape that every analyser has. `entries/` holds one file for each, and `registry.ts` lists them.
-import type { Finding, JoinedPost } from "../model/messages.ts";
+import type { Finding, JoinedPost, Versions } from "../model/messages.ts";
 import type { Location, Mood, PlaceHints, Post, TextFeatures } from "../model/post.ts";
 import type { Settings } from "../model/settings.ts";
 import type { ServiceName, ServiceRequest, ServiceResult } from "../ports/services.ts";
@@ -35,6 +35,8 @@ export interface Context {
   entities?: boolean;
   /** Left out where no outside service may be used. */
   services?: ServiceCache;
+  /** Once this aborts, an analyser that takes minutes over a batch throws `StoppedError`. */
+  stopping?: AbortSignal;
 }
 
 /** A figure that `npm run accuracy` gave, on `size` examples of the data named. */
@@ -78,9 +80,10 @@ export interface Analyser<S extends Stage, Column extends keyof Fields<S> = neve
   isChosen?(context: Context): boolean | Promise<boolean>;
   /**
    * One finding for each post, in order: null for no answer, or `failed` to set that post aside. It is never given an
-   * empty batch. Import models and libraries here, so that they load only when a post needs them.
+   * empty batch. Import models and libraries here, so that they load only when a post needs them. One that runs a
+   * model of the user's choice gives each finding an `analysed_by` of its own, as `name:MODEL@REVISION`.
    */
-  analyse(posts: readonly Input<S>[], context: Context): Promise<Finding<Pick<Fields<S>, Column>>[]>;
+  analyse(posts: readonly Input<S>[], context: Context): Promise<Finding<Pick<Fields<S>, Column> & Versions>[]>;
   /** Its reasons, which the `analyse` command puts in `why`. */
   explain?(post: Input<S>, context: Context): Promise<object>;
   accuracy?: readonly Accuracy[];
@@ -97,7 +100,7 @@ export const isNamedIn = (settings: Settings, { task, provider }: { task: string
 /** An analyser that calls a service when the settings name it. Results in the cache apply whatever the settings say. */
 export function serviceAnalyser<S extends Stage, Column extends keyof Fields<S>, Name extends ServiceName>(
   entry: Omit<Analyser<S, Column>, "isChosen" | "analyse" | "service">,
-  service: ServiceUse<Name, Input<S>, Pick<Fields<S>, Column>>,
+  service: ServiceUse<Name, Input<S>, Pick<Fields<S>, Column> & Versions>,
 ): Analyser<S, Column> {
   return {
     ...entry,

@@ -8,10 +8,12 @@ import { geocoder } from "./entries/geocoder.ts";
 import { names } from "./entries/names.ts";
 import { shortLinks } from "./entries/short-links.ts";
 import { textFeatures } from "./entries/text-features.ts";
+import { transformerSentiment } from "./entries/transformer-sentiment.ts";
 
 /** A stage runs its analysers in this order. */
 // biome-ignore format: one a line
 export const ANALYSERS = [
+  transformerSentiment,
   azureLanguage,
   englishSentiment,
   geocoder,

@@ -38,7 +38,7 @@ export async function runAnalysers<S extends Stage>(
       const result = results[index];
       if (!result) continue;
       const soFar = findings[at] as (Partial<Fields<S>> & Versions) | null;
-      const analysed_by = joinVersions(soFar?.analysed_by, label);
+      const analysed_by = joinVersions(soFar?.analysed_by, (result as Versions).analysed_by ?? label);
       findings[at] = failed(result) ? result : ({ ...soFar, ...result, analysed_by } as (typeof findings)[number]);
       answered.add(at);
     }

@@ -17,6 +17,7 @@ export function settingsSchema(z: typeof Zod, analysers: readonly { task: string
     SwearLanguage,
     typeof wordList
   >;
+  const model = z.string().trim().min(1).max(1000);
   const providersOf = (task: string): string[] =>
     analysers.flatMap((analyser) => (analyser.task === task && analyser.provider) || []);
   const tasks = analysers.flatMap(({ task, provider }) => (provider ? task : []));
@@ -31,6 +32,11 @@ export function settingsSchema(z: typeof Zod, analysers: readonly { task: string
     swearWords: z.strictObject({ ...changes, ...byLanguage }).optional(),
     noiseWords: wordList,
     services: z.strictObject(services).optional(),
+    sentimentModel: z
+      .union([model, z.record(z.string().regex(/^([a-z]{2,3}|other)$/), model)], {
+        error: 'needs a model\'s name or folder, or one for each language, as in { "en": …, "other": … }',
+      })
+      .optional(),
   });
 }
 

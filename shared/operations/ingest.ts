@@ -6,6 +6,7 @@ import { waitForRoom } from "../pipeline/backlog.ts";
 import { emptySummary, type RunSummary, RunTracker } from "../pipeline/tracker.ts";
 import type { Ports } from "../ports/index.ts";
 import { InputError } from "../util/errors.ts";
+import { sum } from "../util/numbers.ts";
 import { FileHash } from "./ingest/file-hash.ts";
 import { FileLog } from "./ingest/file-log.ts";
 import { StoredTables } from "./ingest/stored-tables.ts";
@@ -23,8 +24,11 @@ export interface IngestWatcher {
   onWarning(message: string): void;
   /** Is given the first rows of each table, before they are stored. */
   onTable?(firstChunk: Chunk): void;
-  /** `bytesDone` is the part of the input that has been through the pipeline, which is behind what has been read. */
-  onProgress(bytesDone: number, summary: RunSummary): void;
+  /**
+   * `bytesDone` is the part of the input that has been through the pipeline, which is behind what has been read.
+   * `postsExpected` estimates how many posts the whole input has to analyse, and is 0 while that cannot be told.
+   */
+  onProgress(bytesDone: number, summary: RunSummary, postsExpected: number): void;
 }
 
 // One chunk is compressed on another thread while the next is read.
@@ -63,6 +67,7 @@ export async function ingest(
   const files = await FileLog.open(inputs, { lang: options.lang, encoding, table }, ports);
   let lastLoad: number | undefined;
   let bytesBefore = 0;
+  const size = inputs.some((input) => input.size === undefined) ? 0 : sum(inputs.map((input) => input.size ?? 0));
   try {
     for (const result of results) {
       try {
@@ -88,7 +93,9 @@ export async function ingest(
           archived.catch(() => undefined);
           archiving.push(archived);
           await tracker.look();
-          watcher.onProgress((bytesBefore + event.bytesRead) * tracker.shareDone, tracker.summary);
+          const bytesRead = bytesBefore + event.bytesRead;
+          const postsExpected = (tracker.postsExpected * size) / (bytesRead || 1);
+          watcher.onProgress(bytesRead * tracker.shareDone, tracker.summary, postsExpected);
         }
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
@@ -101,7 +108,10 @@ export async function ingest(
   } finally {
     await Promise.allSettled(archiving);
   }
-  const summary = await tracker.finish(signal, (soFar) => watcher.onProgress(bytesBefore * tracker.shareDone, soFar));
+  const report = (): void =>
+    watcher.onProgress(bytesBefore * tracker.shareDone, tracker.summary, tracker.postsExpected);
+  report();
+  const summary = await tracker.finish(signal, report);
   for (const result of results) await files.save(result.input, result);
   return { summary, results };
 }

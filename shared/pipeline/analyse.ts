@@ -15,5 +15,6 @@ export async function analyseBatch<S extends Stage>(
     settings: await loadSettings(ports.blobs),
     services: serviceCache(ports),
     entities,
+    stopping: ports.stopping,
   });
 }

@@ -26,6 +26,8 @@ export class RunTracker {
   readonly #awaited = new Map<string, { blob?: string; part?: RunSummary; weight: number }>();
   #runs = 0;
   #runsDone = 0;
+  #blobsRead = 0;
+  #postsInBatches = 0;
 
   constructor(ports: Ports) {
     this.#ports = ports;
@@ -34,6 +36,11 @@ export class RunTracker {
   /** How much of the work on the runs so far is done, from 0 to 1. */
   get shareDone(): number {
     return this.#runsDone / (this.#runs || 1);
+  }
+
+  /** About how many posts the runs so far will have analysed, going by the blobs that have been read. */
+  get postsExpected(): number {
+    return (this.#postsInBatches * this.#runs) / (this.#blobsRead || 1);
   }
 
   /** The next run. Its counts are added to `part` as well. */
@@ -53,6 +60,11 @@ export class RunTracker {
       if (!receipt || !this.#awaited.delete(id)) continue;
       found = true;
       const blob = "blob" in receipt ? receipt.blob : (awaited.blob as string);
+      if ("blob" in receipt) {
+        const { records, duplicates, filtered, notices, rejected } = receipt.counts;
+        this.#blobsRead++;
+        this.#postsInBatches += records - duplicates - filtered - notices - rejected;
+      }
       const handedOn = receipt.batches.length > 0 ? awaited.weight * WORK_IN_BATCHES : 0;
       this.#runsDone += awaited.weight - handedOn;
       for (const batch of receipt.batches)

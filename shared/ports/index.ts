@@ -25,6 +25,8 @@ export interface Ports {
   services: Services;
   /** Only where a deployment routes by mood. */
   moodTopic?: MoodTopic;
+  /** Only in a folder's worker: aborts when it has been asked to stop. */
+  stopping?: AbortSignal;
 }
 
 /** Is told why the pipeline has paused, and for how many milliseconds. */

@@ -24,6 +24,9 @@ export class UsageError extends UserError {}
 /** A full disk, or a service that is down or throttling. The work is sound, so it waits and is never dead-lettered. */
 export class UnavailableError extends Error {}
 
+/** Slow work has been given up because its worker is stopping. It stays queued. */
+export class StoppedError extends UnavailableError {}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;

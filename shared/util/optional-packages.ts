@@ -30,6 +30,8 @@ export function needPackages(feature: string, names: readonly string[], install 
   const missing = names.filter((name) => !unlessThrown(() => requireOptional.resolve(name)));
   if (missing.length === 0) return;
   const { peerDependencies } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
+  // Only the Azure package lists none.
+  if (!peerDependencies) throw new InputError(`${feature} cannot be used in a function app.`);
   const packages = missing.map((name) => `${name}@${peerDependencies[name]}`).join(" ");
   throw new InputError(
     `${feature} needs packages that are not installed by default. ${installAdvice(packages, install)}`,

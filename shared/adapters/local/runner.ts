@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { usesTransformer } from "../../analysers/transformers/mood-choice.ts";
 import { RENEW_EVERY_MILLISECONDS } from "../../model/queues.ts";
 import { TIMERS } from "../../operations/timers.ts";
 import { resumeUnfinished } from "../../operations/upkeep/upkeep.ts";
@@ -6,6 +7,7 @@ import { waitingIn } from "../../pipeline/backlog.ts";
 import { systemClock } from "../../ports/clock.ts";
 import type { OutageWatcher, WorkOptions } from "../../ports/index.ts";
 import { rollUp } from "../../storage/roll-up.ts";
+import { loadSettings } from "../../storage/settings.ts";
 import { backOff } from "../../util/back-off.ts";
 import { messageOf } from "../../util/errors.ts";
 import { sweepTemporaryFiles } from "./blobs.ts";
@@ -28,6 +30,10 @@ async function repeat(milliseconds: number, stop: AbortSignal, task: () => Promi
     pause = Math.max(milliseconds, 9 * (performance.now() - start));
   }
 }
+
+/** A transformer uses every core by itself, and each thread would load its own copy. The stages report bad settings. */
+const wouldThreadsHelp = async ({ blobs }: LocalPorts): Promise<boolean> =>
+  !usesTransformer(await loadSettings(blobs).catch(() => ({})));
 
 const LONGEST_OUTAGE_PAUSE = 15_000;
 
@@ -53,9 +59,10 @@ async function outlastFailures(loop: () => Promise<void>, onOutage: OutageWatche
 export async function runPipeline<Result>(
   ports: LocalPorts,
   job: (signal: AbortSignal) => Promise<Result>,
-  { bulk = false, isServing = false, onOutage }: WorkOptions = {},
+  { bulk: isMuchComing = false, isServing = false, onOutage }: WorkOptions = {},
 ): Promise<Result> {
   const { database, queues } = ports;
+  const bulk = isMuchComing && (await wouldThreadsHelp(ports));
   const stop = new AbortController();
   const failure = new AbortController();
   const handOver = new AbortController();
@@ -72,7 +79,8 @@ export async function runPipeline<Result>(
   const supervise = async (): Promise<void> => {
     queues.takeBackFromDeadProcesses();
     const blobs = waitingIn((await ports.bus.depths()).filter(({ queue }) => queue === "language"));
-    if (blobs >= BLOBS_WORTH_THREADS && !handOver.signal.aborted && !stop.signal.aborted) startThreads();
+    if (blobs < BLOBS_WORTH_THREADS || handOver.signal.aborted) return;
+    if ((await wouldThreadsHelp(ports)) && !stop.signal.aborted) startThreads();
   };
 
   // A container's process often has the id that the killed one before it had.

@@ -5,7 +5,7 @@ import { withShortcut } from "../../pipeline/shortcut.ts";
 import { runStage } from "../../pipeline/stages/run.ts";
 import { STAGE_NAMES, STAGES, type StageName } from "../../pipeline/topology.ts";
 import { systemClock } from "../../ports/clock.ts";
-import { messageOf, UnavailableError } from "../../util/errors.ts";
+import { messageOf, StoppedError, UnavailableError } from "../../util/errors.ts";
 import { runSignals } from "./entities.ts";
 import type { LocalPorts } from "./ports.ts";
 import type { LocalQueue, Locked } from "./queues.ts";
@@ -80,9 +80,10 @@ export async function work(ports: LocalPorts, stop: AbortSignal): Promise<void> 
   const wakeUp = (): void => wake.abort();
   ports.queues.onAdded = wakeUp;
   stop.addEventListener("abort", wakeUp);
+  const stoppable = { ...ports, stopping: stop };
   try {
     for (let pause = 2; !stop.aborted; ) {
-      if (await workOnAny(ports)) {
+      if (await workOnAny(stoppable)) {
         pause = 2;
         // Stages are mostly synchronous, so without this the thread's timers and I/O would never get a turn.
         await setImmediate();
@@ -94,6 +95,8 @@ export async function work(ports: LocalPorts, stop: AbortSignal): Promise<void> 
       if (pause < LONGEST_PAUSE && pause * 2 >= LONGEST_PAUSE) await saveActivity(ports);
       pause = Math.min(pause * 2, LONGEST_PAUSE);
     }
+  } catch (error) {
+    if (!(error instanceof StoppedError)) throw error;
   } finally {
     ports.queues.onAdded = undefined;
     await saveActivity(ports);

@@ -2,10 +2,10 @@ import { InputError } from "../../util/errors.ts";
 import type { LoadOptions } from "./hub.ts";
 import { POOLING_FILE } from "./layout.ts";
 import { findModel, readJson } from "./model-files.ts";
-import { answerEach, loadNetwork } from "./network.ts";
+import { loadNetwork } from "./network.ts";
 
 export interface Encoder {
-  /** Its name on Hugging Face, or a folder's full path. */
+  /** Its name on Hugging Face, or a folder's own name. */
   name: string;
   /** Its commit on Hugging Face, or a hash of a folder's files. */
   revision: string;
@@ -42,6 +42,12 @@ export async function loadEncoder(name: string, options: LoadOptions = {}): Prom
     return unitSum(vectors.data, usesFirstToken ? 1 : vectors.data.length / width, width);
   }
 
+  async function embed(texts: readonly string[]): Promise<Float32Array[]> {
+    const vectors = new Map<string, Float32Array>();
+    for (const text of new Set(texts)) vectors.set(text, await vectorOf(text));
+    return texts.map((text) => vectors.get(text) as Float32Array);
+  }
+
   const { length: dimensions } = await vectorOf("A first try.");
-  return { name: model.name, revision: model.revision, dimensions, embed: (texts) => answerEach(texts, vectorOf) };
+  return { name: model.shortName, revision: model.revision, dimensions, embed };
 }

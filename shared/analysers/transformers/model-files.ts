@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { InputError, messageOf } from "../../util/errors.ts";
 import { fetchModel, type LoadOptions } from "./hub.ts";
 import { type Layout, layoutOf } from "./layout.ts";
@@ -19,6 +19,8 @@ export interface Config {
 export interface ModelFiles extends Layout {
   /** Its name on Hugging Face, or a folder's full path. */
   name: string;
+  /** Its name on Hugging Face, or a folder's own name. This is what is stored, since a path can name its owner. */
+  shortName: string;
   /** Its commit on Hugging Face, or a hash of a folder's files. */
   revision: string;
   folder: string;
@@ -49,7 +51,7 @@ export function readJson<Content>({ name, folder }: { name: string; folder: stri
   }
 }
 
-function describe(name: string, folder: string): Omit<ModelFiles, "revision"> {
+function describe(name: string, folder: string): Omit<ModelFiles, "shortName" | "revision"> {
   return { name, folder, ...layoutOf(name, pathsIn(folder)), config: readJson({ name, folder }, "config.json") };
 }
 
@@ -59,7 +61,7 @@ export async function findModel(given: string, options: LoadOptions = {}): Promi
   const path = resolve(given.replace(/^~(?=[\\/])/, homedir));
   if (given !== "" && isFolder(path)) {
     const model = describe(path, path);
-    return { ...model, revision: await hashOf(path, model.files) };
+    return { ...model, shortName: basename(path), revision: await hashOf(path, model.files) };
   }
   if (existsSync(path) && given !== "") {
     throw new InputError(`${given} is a file. Give the folder that holds the model's config.json.`);
@@ -67,5 +69,5 @@ export async function findModel(given: string, options: LoadOptions = {}): Promi
   const [, name, revision = "main"] = HUB_NAME.exec(given) ?? [];
   if (!name) throw new InputError(`There is no folder ${path}. A model is a folder, or OWNER/NAME on Hugging Face.`);
   const { folder, commit } = await fetchModel(name, revision, options);
-  return { ...describe(name, folder), revision: commit };
+  return { ...describe(name, folder), shortName: name, revision: commit };
 }

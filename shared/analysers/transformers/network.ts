@@ -68,13 +68,3 @@ export async function loadNetwork(model: ModelFiles): Promise<Run> {
     );
   }
 }
-
-/** Answers each text in order, and works out a repeated text once. */
-export async function answerEach<Answer>(
-  texts: readonly string[],
-  answer: (text: string) => Promise<Answer>,
-): Promise<Answer[]> {
-  const answers = new Map<string, Answer>();
-  for (const text of new Set(texts)) answers.set(text, await answer(text));
-  return texts.map((text) => answers.get(text) as Answer);
-}
