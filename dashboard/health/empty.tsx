@@ -27,6 +27,9 @@ function fateOf({ counts, leftOut }: Arrival): string {
 }
 
 const isFiltered = ({ leftOut }: Arrival): boolean => leftOut.length > 0;
+/** Whether none of its records is on its way to being stored. */
+const isAllDropped = ({ counts }: Arrival): boolean =>
+  counts !== undefined && counts.filtered + counts.rejected + counts.notices === counts.records;
 const isRejected = ({ counts }: Arrival): boolean => Boolean(counts?.rejected);
 
 function headlineOf({ data }: PageHealth, { arrivals, hasArchive }: Arrivals): string {
@@ -34,10 +37,10 @@ function headlineOf({ data }: PageHealth, { arrivals, hasArchive }: Arrivals): s
   if (waiting > 0 && outages.length > 0) return "Posts have come, but the pipeline is paused.";
   if (deadLetters > 0) return "Posts have come, but could not be handled.";
   if (sources.some(isInTrouble)) return "No posts yet: a stream is not delivering.";
-  if (arrivals.some(isFiltered)) return "The language filter has left out every post.";
+  if (arrivals.some(isFiltered) && arrivals.every(isAllDropped)) return "The language filter has left out every post.";
   if (waiting > 0) return "The first posts are on their way.";
   if (sources.some(({ connection }) => connection !== "stopped")) return "Waiting for the stream's first post.";
-  if (arrivals.some(isRejected)) return "No record could be read as a post.";
+  if (arrivals.some(isRejected) && arrivals.every(isAllDropped)) return "No record could be read as a post.";
   return hasArchive ? "Records have come, but none is a post that counts." : "Nothing to tell yet.";
 }
 

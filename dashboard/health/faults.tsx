@@ -9,7 +9,7 @@ import { Command } from "./command.tsx";
 const placeOf = ({ file, line, posts }: DescribedLetter): string =>
   file
     ? `${posts ? `${counted(posts, "post")} of ` : ""}${file}${line ? `, from line ${line}` : ""}`
-    : "From no one file";
+    : "Not from any one file";
 
 const Remainder = ({ shown, total }: { shown: number; total: number }): VNode | null =>
   total > shown ? (

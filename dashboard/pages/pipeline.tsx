@@ -77,7 +77,7 @@ function Headline({ status }: { status: Status }): VNode {
   const [waiting, dead] = [total(status, "waiting"), total(status, "dead")];
   const { data, error } = useHealth();
   if (!data || error) return <>Pipeline</>;
-  if (data.outages.length > 0) return <>Paused, with {counted(waiting, "message")} waiting.</>;
+  if (data.outages.length > 0) return <>Paused{waiting > 0 && `, with ${counted(waiting, "message")} waiting`}.</>;
   const down = data.sources.filter(isInTrouble).map(({ name }) => name);
   if (down.length > 0) {
     return (

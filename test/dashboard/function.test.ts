@@ -22,6 +22,11 @@ describe.skipIf(!CHROMIUM)("the HTTP function's dashboard in Chromium", () => {
     await page.reload();
     await soon(() => page.locator(".step").count()).toBe(10);
 
+    await soon(() => page.getByRole("heading", { level: 1 }).innerText()).toBe("All caught up.");
+    await page.goto(page.url().replace("pipeline", "load"));
+    await page.getByText("This function takes no files").getByText("tattletale ingest FILE --azure").waitFor();
+    expect(await page.locator("input[type=file]").count()).toBe(0);
+
     const lake = await fetch(`${azure.host.origin}/dashboard/api/posts?code=${azure.host.key}`);
     expect([lake.status, (await lake.json()).error]).toEqual([404, expect.stringContaining("serve --azure")]);
   });

@@ -119,7 +119,10 @@ describe("uploads", () => {
 
 describe.skipIf(!CHROMIUM)("in Chromium", () => {
   test("a newcomer chooses a file by keyboard, corrects how it is read, and gets the summary of `ingest`", async () => {
-    const { url, data, left, output } = await newServer();
+    const { url, data, left, output } = await newServer({
+      TATTLETALE_LANGUAGE_ENDPOINT: "",
+      TATTLETALE_LANGUAGE_KEY: "",
+    });
     const file = join(scratch(), "<b>survey.csv");
     writeFileSync(file, SURVEY);
     const page = await visit(url);
@@ -176,6 +179,17 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await panel(page, "Columns").waitFor();
     expect(left()).toHaveLength(1);
     await page.getByRole("button", { name: "Cancel" }).click();
+    await soon(left).toEqual([]);
+
+    // For want of the service's key this load cannot end. It is found again after a reload, and stopped.
+    writeFileSync(join(data, "settings.json"), '{"services": {"sentiment": "azure"}}');
+    const posts = { name: "posts.ndjson", mimeType: "text/plain", buffer: Buffer.from(ndjson(POSTS)) };
+    await page.getByLabel("Choose a file of posts").setInputFiles(posts);
+    await page.getByRole("button", { name: "Load the file" }).click();
+    await page.getByText("The pipeline is paused").waitFor();
+    await page.reload();
+    await page.getByRole("heading", { name: "Loading posts.ndjson" }).waitFor();
+    await page.getByRole("button", { name: "Stop" }).click();
     await soon(left).toEqual([]);
   });
 });

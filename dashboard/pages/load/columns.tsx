@@ -61,7 +61,7 @@ function Column({ column, map, isFixed }: { column: PreviewColumn; map: ColumnMa
         {isAutomatic ? (
           <option value={field}>{field.replaceAll("_", " ")}</option>
         ) : (
-          <option value="">Your own column</option>
+          <option value="">Own column</option>
         )}
         {Object.entries(FIELD_NAMES).map(([value, label]) => (
           <option key={value} value={value}>
@@ -90,7 +90,7 @@ export function Columns({ columns, isExport, map = {} }: Props): VNode {
         <p class="about">
           {isExport
             ? "This is an export from Tattletale. Columns that were added to it go onto its posts."
-            : "What each is read as. Your own columns are kept, to filter and compare by."}
+            : "What each is read as. Own columns are kept as they are, to filter and compare by."}
         </p>
       </div>
       {(isHeadless || !columns.some(({ field }) => field === "text")) && (

@@ -98,8 +98,10 @@ const Working = ({ share, doing, stop }: { share?: number; doing: string; stop: 
   </>
 );
 
+const hasPosts = (summary: LoadOutcome["summary"]): boolean =>
+  summary !== undefined && summary.counts.stored + summary.counts.duplicates > 0;
+
 function Outcome({ summary, warnings, faults, canCorrect }: LoadOutcome & { canCorrect: boolean }): VNode {
-  const isAnyIn = summary && summary.counts.stored + summary.counts.duplicates > 0;
   return (
     <>
       <Notes notes={faults} areFaults />
@@ -117,7 +119,7 @@ function Outcome({ summary, warnings, faults, canCorrect }: LoadOutcome & { canC
       )}
       <Notes notes={[summary?.removed, ...(summary?.notes ?? []), ...warnings]} />
       <div class="row">
-        {isAnyIn && (
+        {hasPosts(summary) && (
           <a class="button" href={pageAt("overview", without(RANGE))}>
             See the posts
           </a>
@@ -137,7 +139,8 @@ function titleOf({ name, load, preview, error }: Session): [before: string, afte
   if (name === undefined) return undefined;
   if (load?.outcome) {
     const { summary, faults } = load.outcome;
-    return ["", faults.length === 0 ? " is loaded." : summary ? " was not loaded whole." : " was not loaded."];
+    if (faults.length > 0) return ["", summary ? " was not loaded whole." : " was not loaded."];
+    return ["", hasPosts(summary) ? " is loaded." : " gave no posts to keep."];
   }
   if (load) return ["Loading ", ""];
   if (preview) return preview.fault ? ["", " cannot be loaded as it is."] : ["Check how ", " is read."];
