@@ -24,7 +24,7 @@ export function inventRecords(random) {
     const key = `twitter:${tweetId(number)}`;
     const author = random.pick(AUTHORS);
     for (let edit = 0, edits = random.pick([0, 0, 1, 2]); edit <= edits; edit++) {
-      const lang = random.pick(["en", "en", "fr"]);
+      const lang = random.pick(["en", "en", "sv"]);
       const edit_tweet_ids = Array.from({ length: edit + 1 }, (_, at) => tweetId(number + 1000 * at));
       // Copies of one edit differ in their likes, and here in their time too, which moves the post between dates.
       for (let copy = 1 + random.below(2); copy > 0; copy--) {

@@ -16,7 +16,7 @@ import { expectedPosts, inventAuthor, inventBurst, inventRecords } from "./scena
 import { inventReadOptions, Table } from "./table.ts";
 import { World } from "./world.ts";
 
-const FILTERS = [["en"], ["en"], "all", ["fr"]];
+const FILTERS = [["en"], ["en"], "all", ["sv"]];
 
 async function compactArchive(ports) {
   await mergeSmallBlobs(ports);

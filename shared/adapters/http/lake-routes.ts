@@ -63,7 +63,11 @@ export function lakeRoutes(ports: Ports): Hono {
       const range = written(await resolveRange(ports, query));
       const counted: Counted = { range, filter: selectingPart({ ...query, ...range }) };
       const result = await lakeReader(ports, context)(prepare({ ...query, ...range }, context));
-      return context.json({ ...counted, ...result, masks: await masksFor(ports.blobs, [result, query]) });
+      return context.json({
+        ...counted,
+        ...result,
+        masks: await masksFor(ports.blobs, { lang: query.lang, result, query }),
+      });
     };
 
   return new Hono()
