@@ -36,8 +36,9 @@ export interface PlaceHints {
 /**
  * A post with what the analysers found. It is compiled to one object literal that names every column, so that all posts
  * have one hidden class in V8: building and writing them then takes half the time that it does with `Object.assign`.
+ * It is marked as pure so that the dashboard's bundle drops it: the page's security policy refuses compiled code.
  */
-export const withFindings = new Function(
+export const withFindings = /* @__PURE__ */ new Function(
   "record, mood, location, text",
   `return { ${COLUMN_LIST.map(({ name, from }) => `${name}: ${from}?.${name}`).join(", ")} };`,
 ) as <Features extends Partial<TextFeatures>>(
