@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { conditionFor } from "../../shared/reports/condition-text.ts";
 import type { FilterField } from "../../shared/reports/filter.ts";
+import type { LabelSummary } from "../../shared/reports/labels.ts";
 import { useApi } from "../api.ts";
 import { capitalised, countryName, languageName } from "../format.ts";
 import { filtered, OWN_WORDS } from "../links.ts";
@@ -136,6 +137,13 @@ export function Filters(): VNode {
 function ConditionBox(): VNode {
   const [isUsed, setUsed] = useState(false);
   const { data } = useApi<{ fields: string[] }>(isUsed ? "fields" : undefined);
+  const labels = useApi<{ labels: LabelSummary[] }>(isUsed ? "labels" : undefined).data?.labels ?? [];
+  const mask = useMask();
+  // A suggestion is shown exactly as it would be sent, so one that needs a mask is not offered.
+  const labelled = labels.flatMap(({ name, values }) =>
+    values.filter(({ value }) => mask(value) === value).map(({ value }) => conditionFor(name, value)),
+  );
+  const suggestions = [...labelled, ...(data?.fields.map((name) => conditionFor(name, "")) ?? [])];
   return (
     <label class="field">
       And any field
@@ -150,8 +158,8 @@ function ConditionBox(): VNode {
         onFocus={() => setUsed(true)}
       />
       <datalist id="fields">
-        {data?.fields.map((name) => (
-          <option key={name} value={conditionFor(name, "")} />
+        {suggestions.map((condition) => (
+          <option key={condition} value={condition} />
         ))}
       </datalist>
     </label>
