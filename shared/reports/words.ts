@@ -1,5 +1,6 @@
 // Patterns that find a phrase however its letters are written. The pattern lists each letter's other forms, since
 // matching that costs a quarter as much as folding every post's text.
+import { isWholeArabicWord, plainArabic } from "../analysers/text/languages/arabic.ts";
 import { lazy } from "../util/lazy.ts";
 import type { Phrase } from "./search.ts";
 
@@ -13,12 +14,15 @@ const ACCENTS = "\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u0640\u064b-\u065f";
 /** Russian й is a letter of its own, though Unicode takes it for и with an accent. */
 const ACCENT = new RegExp(`(?!(?<=и)\u0306)[${ACCENTS}]`, "g");
 
-const BEFORE = `(?:^|[^\\pL\\pN_${ACCENTS}]|${UNSPACED_CLASS})`;
+/** The vowel signs of India's scripts are inside words, though Unicode does not class them as letters. */
+const INDIC = "\u0900-\u0963\u0966-\u0dff";
+
+const BEFORE = `(?:^|[^\\pL\\pN_${ACCENTS}${INDIC}]|${UNSPACED_CLASS})`;
 const AFTER = `(?:$|[^\\pL\\pN\\pM_]|${UNSPACED_CLASS})`;
 
 /** What Unicode does not take apart, but people type as the plain letters. */
 // biome-ignore format: one row
-const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", "’": "'", "＃": "#", "＠": "@" };
+const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", "’": "'", "＃": "#", "＠": "@", ة: "ه", ى: "ي", ی: "ي", ک: "ك", ٱ: "ا" };
 
 /** The blocks with accented, joined, full-width and styled letters, such as é, ﬁ, Ａ and 𝐀. */
 // biome-ignore format: one row
@@ -56,6 +60,19 @@ function patternOfUnit(unit: string): string {
   return [...plain].length > 1 && asOne ? `(?:${inParts}|${classOf(asOne)})` : inParts;
 }
 
+const patternOf = (text: string): string => text.replace(UNIT, patternOfUnit);
+
+/** Arabic joins "and", "with", "for" and "the" to the next word. Gives their pattern, and the word without its article. */
+function withClitics(text: string): { clitics: string; bare: string } {
+  const word = /^\p{sc=Arabic}+/u.exec(plainArabic(text))?.[0];
+  if (!word || word.length < 3) return { clitics: "", bare: text };
+  const anyOf = (starts: string[]): string => `(?:${starts.map(patternOf).join("|")})`;
+  const withArticle = ["ال", "وال", "فال", "بال", "كال", "وبال", "لل", "ولل"];
+  if (/^ال/.test(text) && word.length > 4) return { clitics: anyOf(withArticle), bare: text.slice(2) };
+  const alone = ["و", "ب", "ل"].filter((clitic) => !isWholeArabicWord(clitic + word));
+  return { clitics: `${anyOf([...withArticle, ...alone])}?`, bare: text };
+}
+
 const needsEdge = (character = ""): boolean =>
   /[\p{L}\p{N}\p{M}_]/u.test(character) && !UNSPACED_LETTER.test(character);
 
@@ -63,14 +80,14 @@ const needsEdge = (character = ""): boolean =>
 export function patternsOf(phrases: readonly Phrase[]): { anywhere: string; whole: string } {
   const patterns = phrases.map(({ text, isPrefix }) => {
     const characters = [...text];
+    const { clitics, bare } = withClitics(text.normalize("NFC"));
     // `1,000` also finds `1000`.
-    const body = text
-      .normalize("NFC")
+    const body = bare
       .split(/(?<=\d),(?=\d{3}(?!\d))/)
-      .map((part) => part.replace(UNIT, patternOfUnit))
+      .map(patternOf)
       .join(",?");
     const before = needsEdge(characters[0]) ? BEFORE : "";
-    return { before, body, after: !isPrefix && needsEdge(characters.at(-1)) ? AFTER : "" };
+    return { before, body: clitics + body, after: !isPrefix && needsEdge(characters.at(-1)) ? AFTER : "" };
   });
   const anyOf = (some: typeof patterns): string => `(?:${some.map(({ body }) => body).join("|")})`;
   // An edge is a very large pattern, so phrases share theirs.

@@ -16,6 +16,7 @@ const TEXTS = {
   styled: "𝐅𝐥𝐢𝐠𝐡𝐭 ｖｉｃｔｉｍａｓ ﬁnally ｶﾞｽ İSTANBUL Łódź",
   points: "مَرْحَبًا أحمد Ελλάδα ёлка мой น้ำ काम",
   bare: "مرحبا ΕΛΛΑΔΑ елка мои कम",
+  joined: "今日は東京で遊んだ 我觉得北京很冷 ไปกรุงเทพมา 서울에서 l’école Ankara'da भारत وللشعب بمصر بعيد المدرسه",
 };
 const NAMES = Object.keys(TEXTS);
 const { blobs } = await lakeOf(Object.values(TEXTS).map((text, number) => post(number, { text })));
@@ -32,7 +33,11 @@ const CASES = {
   "(flight miles) OR (bus -delayed)": "fine bus",
   "flight -(delayed OR miles)": "styled",
   "flight miles, bus": "fine bus",
-  "-victimas -flight -bus": "points bare",
+  "-victimas -flight -bus": "points bare joined",
+  "東京 北京 กรุงเทพ 서울 ecole ankara": "joined",
+  रत: "",
+  "الشعب شعب مصر مدرسة": "joined",
+  عيد: "",
   "delay*": "late bus",
   '"bus del"*': "bus",
   "elay*": "",

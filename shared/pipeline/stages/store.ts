@@ -1,3 +1,5 @@
+import { textFeatures } from "../../analysers/entries/text-features.ts";
+import { failed } from "../../model/findings.ts";
 import type { StoreBatch } from "../../model/messages.ts";
 import { withFindings } from "../../model/post.ts";
 import { encode, encodePosts } from "../../model/wire.ts";
@@ -56,11 +58,13 @@ async function deleteBanned(
   return deletes.map(({ id }) => id);
 }
 
+/** Only the word lists are made again. The post keeps its swear count, as it does its other values, until a replay. */
 const wordListsFrom =
   ({ blobs }: Ports): AddWordLists =>
   async (post) => {
-    const { textAnalyser } = await import("../../analysers/text/analyser.ts");
-    const { clean_text, lemmas, topics } = textAnalyser(await loadSettings(blobs)).analyse(post.text, post.lang);
+    const [lists] = await textFeatures.analyse([post], { settings: await loadSettings(blobs) });
+    if (!lists || failed(lists)) throw new Error(`The words of a stored post could not be read: ${lists?.failed}`);
+    const { clean_text, lemmas, topics } = lists;
     return withFindings(post, post, post, { ...post, clean_text, lemmas, topics });
   };
 

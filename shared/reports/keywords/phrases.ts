@@ -37,7 +37,7 @@ const wordsOf = ({ terms: [first = "", ...others] }: Candidate): string[] => [
   ...others.map((pair) => pair.split(" ")[1] as string),
 ];
 
-/** Unicode's normal form takes Thai's vowel ำ apart, and no Thai reader writes it so. */
+/** Posts that an older analyser read have Thai's vowel ำ in two parts, and no Thai reader writes it so. */
 const textOf = (candidate: Candidate): string =>
   wordsOf(candidate).join(" ").replace(ADDED_SPACE, "").replaceAll("\u0e4d\u0e32", "\u0e33");
 

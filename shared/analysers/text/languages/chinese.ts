@@ -1,3 +1,4 @@
+import { wordsOf } from "../english.ts";
 import { joinWords, type LanguageRules } from "./rules.ts";
 
 /** Characters that serve as grammar, pronouns, numbers, measures or the commonest verbs, in both ways of writing. */
@@ -6,6 +7,13 @@ const GRAMMAR = new Set(
 );
 
 const isContent = (character: string): boolean => /^\p{sc=Han}$/u.test(character) && !GRAMMAR.has(character);
+
+/** Words that are made of those characters and are subjects all the same, and the few characters that are one alone. */
+const SUBJECTS = new Set(
+  wordsOf(
+    "大会 大會 大人 小说 小說 天下 中年 少年 人大 地下 猫 貓 狗 钱 錢 车 車 酒 茶 雨 雪 书 書 歌 鱼 魚 肉 药 藥 税 稅 癌 枪 槍 股 房 爱 愛",
+  ),
+);
 
 export const chinese: LanguageRules = {
   // The segmenter leaves a word that its dictionary lacks, such as a name, as single characters.
@@ -16,8 +24,10 @@ export const chinese: LanguageRules = {
       (left, right) => left.length < 3 && isContent(right) && [...left].every((each) => singles.has(each)),
     );
   },
-  // It also makes words of pure grammar, such as 我的 and 也不. One character alone is seldom a subject.
-  isNoise: (word) => [...word].every((character) => GRAMMAR.has(character)) && !SUBJECTS.has(word),
+  // It also makes words of pure grammar, such as 我的 and 不知道.
+  isNoise: (word, isListed) =>
+    !SUBJECTS.has(word) &&
+    (word.length === 1 ||
+      [...word].every((character) => GRAMMAR.has(character)) ||
+      (word.length > 2 && GRAMMAR.has(word[0] as string) && isListed(word.slice(1)))),
 };
-
-const SUBJECTS = new Set("会议 大会 大人 小说 小說 上天 天下 日用 中年 少年 人大 地下".split(" "));

@@ -8,7 +8,9 @@ const LONE_LETTERS = /[\u1100-\u11ff]+/g;
 const WHOLE_WORDS = new RegExp(
   `(?:${wordsOf(`고양이 어린이 원숭이 호랑이 젊은이 늙은이 떡볶이 목걸이 귀걸이 쌍둥이 빨갱이 멍청이 놀이 맞벌이 나들이 주의 회의 정치가
     투자가 만화가 애호가 휴가 평가 작가 국가 마을 가을 제주도 경기도 강원도 전라도 경상도 충청도 한반도 만족도 인지도 제도 온도
-    속도 태도 도로 김정은 어린이집 아메리카 프로 효과 결과 사과 외과 내과 학과`).join("|")})$`,
+    속도 태도 도로 김정은 어린이집 아메리카 프로 효과 결과 사과 외과 내과 학과 제대로 절대로 함부로 억지로 마음대로`).join(
+    "|",
+  )})$`,
 );
 
 // A particle has one form after a consonant and another after a vowel, which rules out many false cuts.
@@ -16,6 +18,9 @@ const AFTER_CONSONANT = /^(.{2,}?)(이랑|이나|이라고|이라는|으로|으�
 const AFTER_VOWEL = /^(.{2,}?)(랑|라고|라는|로|는|를|가|와)$/;
 const AFTER_ANY =
   /^(.{2,}?)(들[이은을의도아과만]?|(?:들?에게|들?한테|에서|에|까지|부터|보다|처럼)[는도만의]?|의|도|만)$/;
+
+/** These are safe to cut from a noun of one syllable too. */
+const AFTER_SHORT = /^(.)(에서[는도]?|에게|한테|까지|부터|처럼|으로)$/;
 
 const endsInConsonant = (stem: string): boolean =>
   /[가-힣]$/.test(stem) && (stem.charCodeAt(stem.length - 1) - 0xac00) % 28 > 0;
@@ -25,6 +30,7 @@ function particleOf(word: string): RegExpExecArray | undefined {
   const [consonant, vowel] = [AFTER_CONSONANT.exec(word), AFTER_VOWEL.exec(word)];
   return (
     AFTER_ANY.exec(word) ??
+    AFTER_SHORT.exec(word) ??
     (consonant && endsInConsonant(consonant[1] as string) ? consonant : undefined) ??
     (vowel && !endsInConsonant(vowel[1] as string) ? vowel : undefined)
   );
