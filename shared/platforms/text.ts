@@ -1,4 +1,5 @@
 import type { Post } from "../model/post.ts";
+import { lowerCase } from "../util/lower-case.ts";
 import { labels } from "./fields.ts";
 
 export type TagsAndLinks = Pick<Post, "hashtags" | "mentions" | "urls">;
@@ -8,8 +9,6 @@ export const decodeEntities = (text: string): string =>
   text.includes("&")
     ? text.replace(/&(amp|lt|gt);/g, (_, name) => (name === "amp" ? "&" : name === "lt" ? "<" : ">"))
     : text;
-
-const lowerCase = (text: string): string => text.toLowerCase();
 
 /** Each list is made distinct. Hashtags and handles are the same in any letter case, so they are kept in lower case. */
 export const tagsAndLinks = (

@@ -1,9 +1,11 @@
 // What posts can be selected and grouped by: the built-in fields, then labels, then the columns of the user's own tables.
+
 import { KINDS, OWN_PREFIX, SENTIMENTS } from "../model/columns.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { literal } from "../storage/lake/sql.ts";
 import { UsageError } from "../util/errors.ts";
 import { lazy } from "../util/lazy.ts";
+import { lowerCase } from "../util/lower-case.ts";
 import { nameOfCountry } from "./countries.ts";
 import { fieldNamesOf, isLabelField, type LabelField, labelFieldNamed, listLabels } from "./label-fields.ts";
 import { notesOnLearning } from "./learning/learnt-label.ts";
@@ -71,8 +73,8 @@ const orUnknown =
 const withoutAt = (text: string): string => text.replace(/^@/, "");
 
 const BUILT_IN: Readonly<Record<string, Definition | ((clock: string) => Definition)>> = {
-  hashtag: { value: "hashtags", isList: true, parse: (text) => text.replace(/^[#＃]/, "").toLowerCase() },
-  topic: { value: "topics", isList: true, parse: (text) => text.toLowerCase() },
+  hashtag: { value: "hashtags", isList: true, parse: (text) => lowerCase(text.replace(/^[#＃]/, "")) },
+  topic: { value: "topics", isList: true, parse: lowerCase },
   author: { value: AUTHOR_NAME, parse: withoutAt },
   mention: {
     value: "list_distinct(list_append(mentions, lower(refers_to_author)))",

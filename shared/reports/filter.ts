@@ -1,5 +1,6 @@
 import { KINDS, PLACE_BASES, SENTIMENTS } from "../model/post.ts";
 import { UsageError } from "../util/errors.ts";
+import { lowerCase } from "../util/lower-case.ts";
 import { type Condition, parseCondition } from "./condition-text.ts";
 import {
   type Parser,
@@ -97,7 +98,7 @@ const PARSERS: { [Field in SingleField]: Parser<Filter[Field]> } = {
   since: parseTime,
   until: parseTime,
   words: parseSearch,
-  hashtag: listOf((tag) => tag.replace(/^[#＃]/, "").toLowerCase()),
+  hashtag: listOf((tag) => lowerCase(tag.replace(/^[#＃]/, ""))),
   // A table's author may be "Example, Ada", so the whole text comes first, as a name of its own.
   author: (text, name) => [...new Set([text, ...listOf((author) => author.replace(/^@/, ""))(text, name)])],
   lang: (text, name) => (text.toLowerCase() === "all" ? undefined : listOf(parseLanguage)(text, name)),
@@ -108,7 +109,7 @@ const PARSERS: { [Field in SingleField]: Parser<Filter[Field]> } = {
   locality: (text) => text,
   sentiment: anyOf([...SENTIMENTS, UNKNOWN]),
   placeBasis: anyOf([...PLACE_BASES, UNKNOWN]),
-  topic: (text) => text.toLowerCase(),
+  topic: lowerCase,
   mention: (text) => text.replace(/^@/, ""),
   link: (text) => text,
   swear: (text) => text.toLowerCase(),

@@ -1,5 +1,5 @@
 // Each language has its own mood model and swear list, so rows in different languages are not measured alike.
-import type { Lake } from "../storage/lake/reader.ts";
+import type { Lake, Parameters } from "../storage/lake/reader.ts";
 import { sum } from "../util/numbers.ts";
 import { languagesInWords } from "./language-names.ts";
 import type { Note } from "./notes.ts";
@@ -41,12 +41,18 @@ function unevenLanguages(cells: readonly Cell[], measure: Measure): string[] | u
 }
 
 /** `table` has the posts of the rows that are compared: `lang`, `sentiment`, `swear_count`, and `place`, the row's index. */
-export async function noteLanguageMix(lake: Lake, table: string, shares: readonly ShareName[]): Promise<Note[]> {
+export async function noteLanguageMix(
+  lake: Lake,
+  table: string,
+  shares: readonly ShareName[],
+  parameters?: Parameters,
+): Promise<Note[]> {
   const measures = [...new Set(shares.map((share): Measure => (share === "vulgar" ? "swearing" : "mood")))];
   if (measures.length === 0) return [];
   const cells = await lake.rows<Cell>(
     `SELECT place, lang, count(sentiment) AS mood, count(swear_count) AS swearing FROM ${table}
     WHERE lang IS NOT NULL GROUP BY place, lang`,
+    parameters,
   );
   return measures.flatMap((measure): Note[] => {
     const languages = unevenLanguages(cells, measure);

@@ -2,6 +2,7 @@ import { KINDS } from "../model/post.ts";
 import type { Gap } from "../storage/bookkeeping/gaps.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { UsageError } from "../util/errors.ts";
+import { noteAnalysers } from "./analyser-versions.ts";
 import { type FilterText, filterTextOf, parseFilter } from "./filter.ts";
 import { withNotesOnLabels } from "./label-notes.ts";
 import { narrow } from "./narrow.ts";
@@ -128,7 +129,8 @@ export function prepareQuestion(
     if (ownWords) answer.notes.push(REPOSTS_LEFT_OUT);
     else if (!selected.kind && answer.behind.length > 0) answer.notes.push(methodNote("Reposts are counted."));
     const behind = answer.behind.map((own) => narrow(selected, own));
-    const notes = await withNotesOnLabels(lake, selection, fields, [...selection.notes, ...answer.notes]);
+    const gathered = [...selection.notes, ...answer.notes, ...(await noteAnalysers(lake, selection))];
+    const notes = await withNotesOnLabels(lake, selection, fields, gathered);
     return { title: question.title, ...answer, behind, notes };
   };
 }

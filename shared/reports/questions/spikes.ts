@@ -1,6 +1,8 @@
+import type { Lake } from "../../storage/lake/reader.ts";
 import type { FilterText } from "../filter.ts";
+import { noteLanguageMix } from "../language-mix.ts";
 import { methodNote, moreRowsNote, type Note, noteMissing } from "../notes.ts";
-import { selectionOf } from "../selection.ts";
+import { type Selection, selectionOf } from "../selection.ts";
 import { findSpikes } from "../spikes/detect.ts";
 import { readSeries } from "../spikes/read-series.ts";
 import type { Measure } from "../spikes/series.ts";
@@ -30,6 +32,19 @@ const TOO_SHORT: Note = {
 };
 
 const iso = (at: number): string => new Date(at).toISOString();
+
+/** A share can leap only because posts in another language came, which another model or list reads. */
+function noteSpikesLanguages(
+  lake: Lake,
+  { where, parameters }: Selection,
+  found: readonly { start: number; end: number; measures: readonly Measure[] }[],
+): Promise<Note[]> {
+  const shares = found.flatMap(({ measures }) => measures.filter((measure) => measure !== "volume"));
+  const places = found.map(({ start, end }, at) => `WHEN moment >= ${start} AND moment < ${end} THEN ${at}`);
+  const posts = `(SELECT epoch_ms(created_at) AS moment, CASE ${places.join(" ")} ELSE -1 END AS place,
+    lang, sentiment, swear_count FROM revisions WHERE ${where} AND created_at IS NOT NULL)`;
+  return noteLanguageMix(lake, posts, shares, parameters);
+}
 
 export const spikes = defineQuestion({
   label: "Spikes",
@@ -96,6 +111,7 @@ export const spikes = defineQuestion({
       notes: [
         ...unfinished,
         ...carried,
+        ...(await noteSpikesLanguages(lake, context, shown)),
         ...(isLongEnough && found.length === 0 ? [NONE] : []),
         isLongEnough ? METHOD : TOO_SHORT,
         ...(await noteMissing(lake, selection, "created_at", "time")),
