@@ -7,6 +7,7 @@ import {
   type SourceOption,
 } from "../../shared/inputs/streams/registry.ts";
 import type { LiveSource, SourceOptions } from "../../shared/inputs/streams/source.ts";
+import { LeftOutTally } from "../../shared/operations/stream/left-out.ts";
 import type { Collection } from "../../shared/ports/index.ts";
 import { UsageError } from "../../shared/util/errors.ts";
 import { plural } from "../../shared/util/numbers.ts";
@@ -17,6 +18,7 @@ import { interruption } from "../interrupt.ts";
 import { portOption } from "../options/port.ts";
 import { addReadOptions, type GivenReadOptions, readOptionsOf } from "../options/read.ts";
 import { addSettingsOption, useSettings } from "../options/settings.ts";
+import { describeLeftOut, leftOutFields } from "../output/left-out.ts";
 import { printJson, say } from "../output/terminal.ts";
 
 type Options = CollectionOptions &
@@ -58,6 +60,7 @@ async function run(
   options: Options,
   collection: Collection,
   host: ServerHost | undefined,
+  tracker: LeftOutTally,
   stop: AbortSignal,
 ): Promise<number> {
   const { followSource } = await import("../../shared/operations/stream/follow.ts");
@@ -80,7 +83,7 @@ async function run(
     );
     return await followSource(
       source,
-      { read, interval, once: options.once, reporter, say, progress },
+      { read, interval, once: options.once, reporter, tracker, say, progress },
       collection.ports,
       stop,
     );
@@ -102,17 +105,18 @@ async function stream(name: string, options: Options): Promise<void> {
     env: process.env,
   });
   const host = options.serve ? dashboardHost(options) : undefined;
-  const records = await withCollection(
+  const { records, tally } = await withCollection(
     options,
     async (collection) => {
       const { languages } = await useSettings(options, collection.ports);
       const { lang } = readOptionsOf({ lang: options.lang ?? languages });
+      const tally = new LeftOutTally(collection.ports);
       return collection.whileWorking(
         async (failed) => {
           if (lang !== "all")
             say(`Keeping posts in ${lang.join(", ")}. The rest are archived: replay --lang all brings them in.`);
           const stop = AbortSignal.any([interrupted, failed]);
-          const archived = await run(source, { ...options, lang }, collection, host, stop);
+          const archived = await tally.during(() => run(source, { ...options, lang }, collection, host, tally, stop));
           const patience = interrupted.aborted ? AbortSignal.timeout(LAST_WORK) : stop;
           if (!failed.aborted) {
             await collection.quiet(patience).catch((error: unknown) => {
@@ -120,15 +124,20 @@ async function stream(name: string, options: Options): Promise<void> {
             });
           }
           failed.throwIfAborted();
-          return archived;
+          await tally.look();
+          return { records: archived, tally };
         },
         { isServing: options.serve, onOutage: options.once ? undefined : host?.onOutage },
       );
     },
     { create: true },
   );
-  if (options.json) printJson({ records });
+  if (options.json) printJson({ records, ...leftOutFields(tally.leftOut) });
   else say(`${source.name}: ${plural(records, "record")} archived.`);
+  if (tally.leftOut.size > 0) {
+    say(describeLeftOut(tally.leftOut));
+    if (!tally.isComplete) say("The newest records have yet to be filtered, and are not in that count.");
+  }
   if (options.once) interrupted.throwIfAborted();
 }
 

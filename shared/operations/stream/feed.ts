@@ -4,7 +4,6 @@ import type { ReadOptions } from "../../model/read-options.ts";
 import type { Source } from "../../model/sources.ts";
 import { archiveChunk } from "../../pipeline/archive-chunk.ts";
 import { waitForRoom } from "../../pipeline/backlog.ts";
-import type { RunTracker } from "../../pipeline/tracker.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { Ports } from "../../ports/index.ts";
 import { keepGap, keepWithheld } from "../../storage/bookkeeping/gaps.ts";
@@ -24,8 +23,8 @@ export interface FeedOptions {
   read: ReadOptions;
   /** The longest that a record waits for its chunk, in milliseconds. */
   interval: number;
-  /** Given, each chunk is one of its runs, so that the caller can account for every record. */
-  tracker?: RunTracker;
+  /** Given, each chunk is one of its runs, so that the caller can read their receipts. */
+  tracker?: { next(): { run: string; shard?: string } };
   /** Given, it is told how the connection is doing, for the dashboard. */
   reporter?: SourceReporter;
   say(message: string): void;

@@ -41,13 +41,13 @@ export class LeftOutTally {
     }
   }
 
-  /** Keeps looking while `work` runs, and once more after it. */
+  /** Keeps looking while `work` runs. */
   async during<Result>(work: () => Promise<Result>): Promise<Result> {
     const ended = new AbortController();
     const watch = async (): Promise<void> => {
       while (!ended.signal.aborted) {
-        await this.#ports.clock.sleep(INTERVAL, ended.signal);
         await this.look();
+        await this.#ports.clock.sleep(INTERVAL, ended.signal);
       }
     };
     const [result, watched] = await Promise.allSettled([work().finally(() => ended.abort()), watch()]);
