@@ -145,7 +145,7 @@ function ConditionBox(): VNode {
   );
   const suggestions = [...labelled, ...(data?.fields.map((name) => conditionFor(name, "")) ?? [])];
   return (
-    <label class="field">
+    <label class="field condition">
       And any field
       <input
         name="where"
