@@ -59,9 +59,13 @@ test("a stream keeps the settings' languages, and edits a post of an earlier run
     commit("c", texts[1]),
   ];
   const { url } = await loopback({ socket: (socket) => sendAll(socket, events) });
-  stream(["bluesky", "--url", url, "--track", "café", ...data]);
+  const run = stream(["bluesky", "--url", url, "--track", "café", "--json", ...data]);
   const stored = () => json(["sql", "SELECT text FROM posts ORDER BY text", ...data]);
   await until(async () => expect(await stored()).toEqual(texts.map((text) => ({ text }))));
+  run.child.kill("SIGINT");
+  const { stdout, stderr } = await run.done;
+  expect(JSON.parse(stdout).left_out).toEqual({ posts: 1, readable: 1, languages: { en: 1 }, option: "--lang all" });
+  expect(stderr).toContain("left out 1 post (en 1). Tattletale can read the mood of all of them");
 }, 60_000);
 
 test.each([
