@@ -1,5 +1,10 @@
-// Writes the invented spreadsheet of docs/study.md: two weeks of posts about three ferry lines that do not exist.
-import { writeFileSync } from "node:fs";
+// Writes the invented spreadsheets of docs/study.md: two weeks of posts about three ferry lines that do not exist,
+// and a coded sample of them. It runs the built command line, which draws the sample.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import { packageFile } from "../shared/util/package-files.ts";
 import { seeded } from "./train/random.ts";
@@ -102,4 +107,31 @@ const rows = [...Array.from({ length: 840 }, everydayRow), ...Array.from({ lengt
 writeFileSync(
   packageFile("sample/invented-ferries.csv"),
   stringify([["Date", "Author", "Text", "Line", "Label"], ...rows]),
+);
+
+const TOPICS = {
+  Booking: /fare|app\b|refund desk/,
+  Journey: /queue|timetable|car park|stranded|cancelled/i,
+  "On board": /cafe|crew|sun deck|cabin|play room|wifi|coffee|lounge/,
+};
+
+/** As a person would code it: now and then with another topic, or in lower case. */
+function codeOf(text: string): string {
+  const [plain = ""] = Object.entries(TOPICS).find(([, words]) => words.test(text)) ?? [];
+  const topic = random.next() < 0.1 ? random.pick(Object.keys(TOPICS)) : plain;
+  return random.next() < 0.1 ? topic.toLowerCase() : topic;
+}
+
+const folder = mkdtempSync(join(tmpdir(), "tattletale-study-"));
+const tattletale = (...words: string[]): Buffer =>
+  execFileSync(process.execPath, [packageFile("dist/cli/main.js"), ...words, "--data", folder], { stdio: "pipe" });
+tattletale("ingest", packageFile("sample/invented-ferries.csv"));
+const drawn = parse<Record<string, string>>(tattletale("export", "--sample", "300", "--format", "csv"), {
+  columns: true,
+  bom: true,
+});
+rmSync(folder, { recursive: true });
+writeFileSync(
+  packageFile("sample/invented-ferries-coded.csv"),
+  stringify([["key", "text", "Code"], ...drawn.map(({ key, text = "" }) => [key, text, codeOf(text)])]),
 );

@@ -1,37 +1,29 @@
-import { execFile } from "node:child_process";
-import { readFileSync, symlinkSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { flat, runStudy, undated } from "../scripts/study-steps.ts";
 import { packageFile } from "../shared/util/package-files.ts";
 import { CHROMIUM } from "./dashboard/support.ts";
 import { scratch } from "./support/cli.ts";
 
 const STUDY = readFileSync(packageFile("docs/study.md"), "utf8");
 const cwd = scratch();
-const flat = (text) => text.replace(/\s+/g, " ");
-
-/** Each block of commands, with the text that the page shows for it and what it really prints. */
-const steps = [...STUDY.matchAll(/```sh\n(.*?)```.*?```text\n(.*?)```/gs)].map(([, commands, shown]) => ({
-  commands,
-  shown: shown.trim().split("\n"),
-  printed: "",
-}));
+let steps = [];
 
 beforeAll(async () => {
-  symlinkSync(packageFile("sample"), join(cwd, "sample"));
-  const preamble = `set -e; tattletale() { "${process.execPath}" "${packageFile("dist/cli/main.js")}" "$@" 2>&1; }\n`;
-  for (const step of steps)
-    step.printed = flat((await promisify(execFile)("sh", ["-c", preamble + step.commands], { cwd })).stdout);
+  steps = await runStudy(STUDY, cwd);
 }, 180_000);
 
-test("the worked study's commands print what it shows, and draw its figure", () => {
+// After a change that moves the numbers, `npm run refresh:study` puts them into the page.
+test("the worked study's commands print what it shows, and draw its figures", () => {
   expect(steps).toHaveLength(STUDY.match(/```sh/g).length);
-  for (const { shown, printed } of steps) for (const line of shown) expect(printed).toContain(flat(line));
+  for (const { shown, printed } of steps)
+    for (const line of shown.split("\n")) expect(flat(printed)).toContain(flat(line));
   const wordsIn = (path) => readFileSync(path, "utf8").match(/(?<=>)[^<\n]+(?=<)/g);
   expect(wordsIn(join(cwd, "mood.svg"))).toEqual(wordsIn(packageFile("docs/study.svg")));
+  expect(wordsIn(join(cwd, "topics.svg"))).toEqual(wordsIn(packageFile("docs/study-topics.svg")));
 });
 
 test.skipIf(!CHROMIUM)("its report fetches nothing, fits a phone, and has no label outside its chart", async () => {
@@ -43,7 +35,7 @@ test.skipIf(!CHROMIUM)("its report fetches nothing, fits a phone, and has no lab
   const address = pathToFileURL(join(cwd, "study.html")).href;
   await page.goto(address);
   expect(events).toEqual([address]);
-  expect(steps.at(-1).printed).toContain(await page.locator("#methods-paragraph").innerText());
+  expect(flat(steps.at(-1).printed)).toContain(undated(await page.locator("#methods-paragraph").innerText()));
   expect(await page.locator("figure svg").count()).toBeGreaterThanOrEqual(8);
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(390);
   const outside = await page.locator("svg text").evaluateAll((texts) =>

@@ -21,6 +21,7 @@ async function report(options: Options): Promise<void> {
   const { out, title } = options;
   if (!/^\.html?$/i.test(extname(out))) throw new UsageError(`--out needs a name that ends in .html, not "${out}".`);
   if (options.labels && !options.column) throw new UsageError("--labels needs --column.");
+  if (options.split && !options.by) throw new UsageError("--split needs --by.");
   parseFilter(options);
   const { makeStudy } = await import("../../shared/reports/study.ts");
   const { methodsParagraph } = await import("../../shared/reports/study/methods.ts");
@@ -43,6 +44,7 @@ export function register(program: Command): void {
   ])
     .requiredOption("--out <file>", "the .html file to write")
     .option("--by <field>", "compare the groups of a field, or of a column of your own")
+    .option("--split <field>", "also compare those groups by their shares of a label, or of another field")
     .option("--column <name>", "check the mood against this column of your own labels")
     .option("--labels <pairs>", "what those labels mean, such as 0=negative,1=positive")
     .option("--title <text>", "the page's heading", "What the posts say")

@@ -75,10 +75,11 @@ export async function makeStudy(
     const selection = await selectionOf(lake, filter);
     // A mistyped name is refused before the slow questions.
     const by = request.by === undefined ? undefined : (await findField(lake, request.by)).name;
+    if (request.split !== undefined) await findField(lake, request.split);
     if (request.column !== undefined) await findCoding(lake, request.column);
     const totals = await totalsOf(lake, selection);
     if (totals.posts === 0) throw new InputError("No post is selected, so there is nothing to report.");
-    const fields = [by, request.column, ...(filter.where ?? []).map(({ field }) => field)].flatMap(
+    const fields = [by, request.split, request.column, ...(filter.where ?? []).map(({ field }) => field)].flatMap(
       (name) => name ?? [],
     );
     const analysed = await readAnalysed(lake, selection);

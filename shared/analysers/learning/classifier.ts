@@ -26,7 +26,10 @@ export interface Classifier {
   predict(document: Document): Prediction;
 }
 
-/** A smaller class is weighted as if it had this many examples, or one mistyped code would draw in many posts. */
+/**
+ * A class that is tiny beside the others is weighted as if it had up to this many examples. Otherwise one mistyped
+ * code would draw in many posts.
+ */
 const SMALLEST_SIZE = 4;
 /** scikit-learn's C. */
 const COST = 3;
@@ -34,7 +37,7 @@ const COST = 3;
  * Weighting the classes equally does too little when the model can fit every example, and rare classes stay
  * under-predicted. So a class's score is lowered by this much of the log of its size (Menon and others, 2021).
  */
-const LOGIT_ADJUSTMENT = 0.25;
+const LOGIT_ADJUSTMENT = 0.15;
 const TEMPERATURES = Array.from({ length: 25 }, (_, step) => 2 ** (step / 4 - 3));
 
 interface Item {
@@ -61,13 +64,14 @@ function fit(items: readonly Item[], width: number, classes: number): Scorer {
   const { weights, sizes } = weightsOf(items, classes);
   const present = sizes.filter(Boolean);
   const meanSize = present.reduce((total, size) => total + size, 0) / present.length;
+  const smallest = Math.min(SMALLEST_SIZE, meanSize / 10);
   const examples = items.map(({ vector, code }, at) => ({
     vector,
     code,
-    cost: (COST * (weights[at] as number) * meanSize) / Math.max(SMALLEST_SIZE, sizes[code] as number),
+    cost: (COST * (weights[at] as number) * meanSize) / Math.max(smallest, sizes[code] as number),
   }));
   const regression = new Regression(examples, width, classes);
-  const adjustments = sizes.map((size) => LOGIT_ADJUSTMENT * Math.log(Math.max(SMALLEST_SIZE, size)));
+  const adjustments = sizes.map((size) => LOGIT_ADJUSTMENT * Math.log(Math.max(smallest, size, 1)));
   return (vector) => {
     const scores = regression.scoresOf(vector);
     for (let code = 0; code < classes; code++) (scores[code] as number) -= adjustments[code] as number;

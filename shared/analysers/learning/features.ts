@@ -12,7 +12,7 @@ export interface Document {
 /** A longer post is judged by its beginning, which bounds the memory that it takes. */
 export const MOST_CHARACTERS = 4000;
 /** The length of the embedding beside the TF-IDF vector, whose length is 1. */
-const EMBEDDING_WEIGHT = 1;
+const EMBEDDING_WEIGHT = 0.7;
 
 /** Punctuation counts, since it carries tone. So does having a link or a mention, but not which. */
 const symbolsOf = (fragment: string): string[] =>

@@ -143,14 +143,15 @@ function labeller(coded: readonly Post[], { classes, classOfCell }: Codes, class
   };
 }
 
-function methodOf({ column, coded, chosen, folds, f1, kappa, classes, isWeak }: Learning, encoder?: Encoder): string {
+function methodOf({ column, coded, chosen, folds, classes, isWeak }: Learning, encoder?: Encoder): string {
   const vectors = encoder ? `, and the sentence vectors of ${encoder.name}` : "";
-  const ofChosen = chosen > 0 ? `, of which ${figure(chosen)} were chosen for being hard and check nothing` : "";
+  const ofChosen =
+    chosen > 0 ? `, of which ${figure(chosen)} were picked for being hard and are left out of its figures` : "";
   return (
     `It was learnt from ${plural(coded, "post")} coded in the column "${column}" (${classes.length} classes)${ofChosen}, ` +
     `by logistic regression on TF-IDF of words, word pairs and letter pieces${vectors}. ` +
-    `In ${folds}-fold cross-validation, with copies kept in one fold, macro F1 was ${f1.toFixed(2)} and kappa ${kappa.toFixed(2)}` +
-    `${isWeak ? ", which is too weak to use uncorrected" : ""}.`
+    `It was checked by ${folds}-fold cross-validation, with copies kept in one fold` +
+    `${isWeak ? ", and found too weak to use uncorrected" : ""}.`
   );
 }
 

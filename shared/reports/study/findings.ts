@@ -13,6 +13,8 @@ import type { Totals } from "./totals.ts";
 export interface StudyRequest extends FilterText {
   /** The field whose groups are compared. */
   by?: string;
+  /** A field whose shares in those groups are compared too. */
+  split?: string;
   /** The user's own labels, to check the mood against, and what they mean. */
   column?: string;
   labels?: string;
@@ -55,7 +57,7 @@ const asWhole = (answer: Answer): Answer => ({
   rows: answer.rows.length === 1 ? [{ ...answer.rows[0], group: "all posts" }] : answer.rows,
 });
 
-function plan({ by, column, labels }: StudyRequest, totals: Totals): Planned[] {
+function plan({ by, split, column, labels }: StudyRequest, totals: Totals): Planned[] {
   const top = (field: string, title: string): Planned | false =>
     field !== by?.toLowerCase() && {
       question: "breakdown",
@@ -71,6 +73,7 @@ function plan({ by, column, labels }: StudyRequest, totals: Totals): Planned[] {
       present: asWhole,
     },
     by && { question: "breakdown", options: { by }, keepsEmpty: true, present: asMoods },
+    by && split && { question: "breakdown", options: { by, split }, keepsEmpty: true },
     by &&
       totals.vulgar > 0 && {
         question: "breakdown",

@@ -111,7 +111,9 @@ function statisticsSentences({ findings }: Study): string[] {
     findings
       .find((finding) => finding.question === question)
       ?.answer.notes.flatMap((note) => (note.kind === kind ? note.text : [])) ?? [];
+  const corrected = findings.flatMap(({ answer }) => answer.notes).find(({ values }) => values?.corrected);
   return sentences([
+    corrected?.text,
     notesOf("breakdown", "method").find((text) => text.includes("95%")),
     notesOf("keywords", "method")
       .find((text) => text.includes("test"))
