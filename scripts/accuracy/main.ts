@@ -8,6 +8,7 @@ const PARTS = new Map<string, () => Promise<{ measure(folder: string): Report[] 
   ["language", () => import("./language.ts")],
   ["profanity", () => import("./profanity.ts")],
   ["learning", () => import("./learning.ts")],
+  ["learnt-shares", () => import("./learnt-shares.ts")],
   ["places", () => import("./places.ts")],
 ]);
 

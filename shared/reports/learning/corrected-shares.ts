@@ -79,7 +79,7 @@ export const CORRECTED_COLUMN: AnswerColumn = {
 };
 
 /** Choosing by the label takes coded posts by their codes and the others by a guess, so neither stands for the other. */
-async function dependsOnCodes(lake: Lake, learnt: LearntLabel, sql: string): Promise<boolean> {
+export async function dependsOnCodes(lake: Lake, learnt: LearntLabel, sql: string): Promise<boolean> {
   const column = columnNamed(await ownColumns(lake), learnt.column);
   return [learnt.value, learnt.score, ...(column ? [cellOf(column)] : [])].some((part) => sql.includes(part));
 }

@@ -8,6 +8,7 @@ import { type Field, findField } from "../fields.ts";
 import type { FilterText } from "../filter.ts";
 import { isLabelField } from "../label-fields.ts";
 import { isChosenSql } from "../learning/chosen-posts.ts";
+import { dependsOnCodes } from "../learning/corrected-shares.ts";
 import { learntLabelOf } from "../learning/learnt-label.ts";
 import { figure, methodNote, moreRowsNote, type Note } from "../notes.ts";
 import { columnNamed, findOwnColumn, ownColumns } from "../own-columns.ts";
@@ -85,6 +86,10 @@ async function countFairPairs(lake: Lake, selection: Selection, column: Field, a
   if (learnt) {
     const text = `Where a post was learnt from, ${learnt.name} stands for its cross-validated prediction, not for its own code.`;
     notes.push(methodNote(text));
+  }
+  if (learnt && (await dependsOnCodes(lake, learnt, selection.where))) {
+    const text = `The posts were selected by ${learnt.name} or ${learnt.column}, so the coded ones are no fair sample of them.`;
+    notes.push({ kind: "caution", text });
   }
   if (chosen > 0) {
     const text = `Taken as unlabelled, since they were picked for being hard and are no random sample: ${figure(chosen)} coded posts.`;
