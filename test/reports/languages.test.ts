@@ -54,10 +54,16 @@ describe("rows in different languages", async () => {
 
 test("a spike in mood that came with another language says so", async () => {
   const at = (minutes) => new Date(Date.UTC(2024, 2, 4, 0, minutes)).toISOString();
-  const ask = await askerOf([
-    ...several(432, (n) => ({ created_at: at(10 * n), lang: "en", sentiment: n % 10 ? "neutral" : "negative" })),
-    ...several(60, (n) => ({ created_at: at(2000 + n), lang: "es", sentiment: "negative", analysed_by: "text@1" })),
-  ]);
+  const ask = await askerOf(
+    several(864, (n) => ({
+      created_at: at(5 * n),
+      author: `a${n}`,
+      text: `ferry ${n}`,
+      ...(n >= 408 && n < 456
+        ? { lang: "es", sentiment: "negative", analysed_by: "text@1" }
+        : { lang: "en", sentiment: n % 10 ? "neutral" : "negative" }),
+    })),
+  );
   const causes = (await ask("spikes")).notes.flatMap(({ values }) => values?.cause ?? values?.measure ?? []);
   expect(causes).toEqual(expect.arrayContaining(["mood", "mixed-versions"]));
   expect(JSON.stringify((await ask("posts", { lang: "en" })).notes)).not.toContain("replay");
