@@ -129,7 +129,7 @@ export function prepareQuestion(
     if (ownWords) answer.notes.push(REPOSTS_LEFT_OUT);
     else if (!selected.kind && answer.behind.length > 0) answer.notes.push(methodNote("Reposts are counted."));
     const behind = answer.behind.map((own) => narrow(selected, own));
-    const gathered = [...selection.notes, ...answer.notes, ...(await noteAnalysers(lake, selection))];
+    const gathered = [...(await noteAnalysers(lake, selection)), ...selection.notes, ...answer.notes];
     const notes = await withNotesOnLabels(lake, selection, fields, gathered);
     return { title: question.title, ...answer, behind, notes };
   };
