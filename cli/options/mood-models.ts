@@ -1,29 +1,16 @@
 // What a command does about the settings' mood models before it queues any work.
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, resolve } from "node:path";
-import { BUILT_IN, moodModelsFor, usesTransformer } from "../../shared/analysers/transformers/mood-choice.ts";
+import { dirname, resolve } from "node:path";
+import { moodModelsFor, usesTransformer, withModelsRenamed } from "../../shared/analysers/transformers/mood-choice.ts";
 import type { Settings } from "../../shared/model/settings.ts";
 import { InputError } from "../../shared/util/errors.ts";
 
 /**
  * The settings with each model's folder as a full path, since later commands may run anywhere. A folder is looked for
- * beside the settings `file`, and then in the working directory. Settings that name no model come back as they are.
+ * beside the settings `file`, and then in the working directory.
  */
-export function withFullModelPaths(settings: Settings, file: string): Settings {
-  const { sentimentModel } = settings;
-  if (sentimentModel === undefined) return settings;
-  const inFull = (model: string): string =>
-    model === BUILT_IN || isAbsolute(model)
-      ? model
-      : ([resolve(dirname(file), model), resolve(model)].find(existsSync) ?? model);
-  return {
-    ...settings,
-    sentimentModel:
-      typeof sentimentModel === "string"
-        ? inFull(sentimentModel)
-        : Object.fromEntries(Object.entries(sentimentModel).map(([lang, model]) => [lang, inFull(model)])),
-  };
-}
+export const withFullModelPaths = (settings: Settings, file: string): Settings =>
+  withModelsRenamed(settings, (model) => [resolve(dirname(file), model), resolve(model)].find(existsSync) ?? model);
 
 /** Downloads and tries the models that posts in these languages will need, if the settings choose any. */
 export async function loadMoodModels(

@@ -34,6 +34,12 @@ export const analysersOf = ({ analysed_by }: Analysed): { name: string; version:
     version: label.slice(label.lastIndexOf("@") + 1),
   }));
 
+/** An analyser that runs a model of the user's choice is recorded as `ENTRY:MODEL`. */
+export function partsOfName(name: string): { entry: string; model?: string } {
+  const [entry = "", model] = name.split(/:(.*)/);
+  return { entry, model };
+}
+
 /** For each key, how many posts have each value, of the keys that have more than one. */
 function mixtures(
   uses: readonly (readonly [key: string, value: string, posts: number])[],
@@ -78,7 +84,7 @@ function noteRivals(groups: readonly Analysed[], entries: readonly Entry[]): Not
   const mixed = mixtures(
     groups.flatMap((group) =>
       analysersOf(group).flatMap(({ name }) =>
-        ofMood.has(name) && group.lang ? [[group.lang, name, group.posts] as const] : [],
+        ofMood.has(partsOfName(name).entry) && group.lang ? [[group.lang, name, group.posts] as const] : [],
       ),
     ),
   );

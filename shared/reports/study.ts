@@ -1,5 +1,7 @@
 // A report: the findings for a selection of posts, and what a reader needs to repeat them.
 import { readFileSync } from "node:fs";
+import { basename, isAbsolute } from "node:path";
+import { withModelsRenamed } from "../analysers/transformers/mood-choice.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Ports } from "../ports/index.ts";
 import { readBans } from "../storage/bookkeeping/bans.ts";
@@ -93,7 +95,8 @@ export async function makeStudy(
       inputs: await inputsOf(keyValues, await postsBy(lake, selection, "file")),
       ...(await missedBetween(filter.since ?? totals.first ?? "", filter.until ?? totals.last ?? "", ports)),
       hasErasures: (await readBans(keyValues)).requested.size > 0,
-      settings: await loadSettings(blobs),
+      // A report is for publishing, and a folder's path can name its owner.
+      settings: withModelsRenamed(await loadSettings(blobs), (model) => (isAbsolute(model) ? basename(model) : model)),
       analysers: analysersUsed(analysed),
       analysedByUnknown: sum(analysed.map(({ analysed_by, posts }) => (analysed_by === null ? posts : 0))),
       analyserCautions: notesOnAnalysers(analysed).map(({ text }) => text),

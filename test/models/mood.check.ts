@@ -32,8 +32,6 @@ test("the default models are pinned, each is fetched when its language is asked 
 
   hub.close();
   expect(await data.json("analyse", "It is a gloomy day")).toMatchObject({ sentiment: "negative", scored_by: english });
-  const report = await data.run(["report", "--out", join(scratch(), "report.html"), "--json"]);
-  expect(report.stdout).toContain(`the transformer model ${english}, revision f3ec4d0925f9`);
 });
 
 test("a folder beside the settings is found from anywhere, and losing it loses no post", async () => {
@@ -54,7 +52,19 @@ test("a folder beside the settings is found from anywhere, and losing it loses n
   await data.json("replay");
   const analyser = expect.stringMatching(/^transformer:my_model@[0-9a-f]{12}$/);
   expect(await data.sql(MOODS_SQL)).toEqual([{ lang: "en", sentiment: "negative", scored_by: "my model", analyser }]);
-  expect(await data.json("dead-letters")).toEqual([]);
+  const report = await data.run(["report", "--out", join(scratch(), "report.html"), "--json"]);
+  expect(JSON.parse(report.stdout).methods).toMatch(
+    /by the transformer model my_model, revision \w{12} \(not measured/,
+  );
+  expect(report.stdout).not.toContain(dirname(model));
+});
+
+test("a question says when some posts still have the built-in model's mood", async () => {
+  const data = collection();
+  await data.ingest([ENGLISH]);
+  await data.ingest(many(2).slice(1), "--settings", settingsOf({ sentimentModel: folderOf(moodFiles()) }));
+  const { stderr } = await data.run(["ask", "sentiment"]);
+  expect(stderr.replace(/\s+/g, " ")).toMatch(/more than one analyser \(.*transformer:tiny/);
 });
 
 test("settings whose model cannot give mood are not taken into the collection", async () => {

@@ -7,7 +7,7 @@ const DEFAULTS = {
   other: "onnx-community/twitter-xlm-roberta-base-sentiment-ONNX@3112e85dea04f0019bf01282916588e3c9dd9bc8",
 };
 
-export const BUILT_IN = "built-in";
+const BUILT_IN = "built-in";
 
 /** Naming a model is enough, unless the settings choose something else for mood. */
 export const usesTransformer = ({ services, sentimentModel }: Settings): boolean =>
@@ -27,4 +27,16 @@ export function moodModelsFor(settings: Settings, languages: readonly string[] |
   const named = typeof sentimentModel === "string" ? [] : Object.keys(sentimentModel);
   const wanted = [...(languages === "all" ? Object.keys(DEFAULTS) : languages), ...named];
   return [...new Set(wanted.flatMap((lang) => moodModelFor(settings, lang) ?? []))];
+}
+
+/** Settings that name no model come back as they are. */
+export function withModelsRenamed(settings: Settings, rename: (model: string) => string): Settings {
+  const { sentimentModel: given } = settings;
+  if (given === undefined) return settings;
+  const renamed = (model: string): string => (model === BUILT_IN ? model : rename(model));
+  const sentimentModel =
+    typeof given === "string"
+      ? renamed(given)
+      : Object.fromEntries(Object.entries(given).map(([lang, model]) => [lang, renamed(model)]));
+  return { ...settings, sentimentModel };
 }

@@ -2,11 +2,13 @@ import type { Accuracy } from "../../analysers/analyser.ts";
 import type { Entry } from "../../analysers/coverage.ts";
 import { ANALYSERS } from "../../analysers/registry.ts";
 import { labelOf } from "../../analysers/run.ts";
-import { type Analysed, analysersOf } from "../analyser-versions.ts";
+import { type Analysed, analysersOf, partsOfName } from "../analyser-versions.ts";
 
 export interface AnalyserUse {
   name: string;
   version: string;
+  /** Only for a transformer, whose `version` is this model's revision. */
+  model?: string;
   /** Left out for an analyser that this version of Tattletale does not have. */
   task?: string;
   posts: number;
@@ -39,7 +41,8 @@ export function analysersUsed(groups: readonly Analysed[], entries: readonly Mea
     }
   }
   return [...uses.values()].map(({ languages, ...use }) => {
-    const entry = entries.find(({ name }) => name === use.name);
+    const parts = partsOfName(use.name);
+    const entry = entries.find(({ name }) => name === parts.entry);
     const measured = (entry?.version === use.version && entry.accuracy) || [];
     const accuracy = measured.filter(({ lang }) => lang === undefined || languages.has(lang));
     const isMeasured = (lang: string): boolean => accuracy.some((figure) => (figure.lang ?? lang) === lang);
@@ -47,6 +50,7 @@ export function analysersUsed(groups: readonly Analysed[], entries: readonly Mea
     const judged = entry?.task === "sentiment" ? read : read.filter((lang) => entry?.swearLanguages?.includes(lang));
     return {
       ...use,
+      model: parts.model,
       task: entry?.task,
       languages: read,
       accuracy,

@@ -84,15 +84,20 @@ export function leftOutSentences(study: Study): string[] {
   ]);
 }
 
-const usedText = (use: AnalyserUse): string =>
-  `"${use.name}", version ${use.version}${accuraciesText(use) ? ` (${accuraciesText(use)})` : ""}`;
+function usedText(use: AnalyserUse): string {
+  const { name, model, version } = use;
+  const who = model
+    ? `the transformer model ${model}, revision ${version}`
+    : `its analyser "${name}", version ${version}`;
+  return accuraciesText(use) ? `${who} (${accuraciesText(use)})` : who;
+}
 
 function analysisSentences(study: Study): string[] {
   const { totals, settings, analysers, analysedByUnknown } = study;
   const moodLanguages = new Set(analysers.flatMap(({ task, languages }) => (task === "sentiment" ? languages : [])));
   const by = (task: string, start: string): string | false => {
     const used = analysers.filter((analyser) => analyser.task === task);
-    return used.length > 0 && `${start} its analyser ${used.map(usedText).join(", and by ")}.`;
+    return used.length > 0 && `${start} ${used.map(usedText).join(", and by ")}.`;
   };
   return sentences([
     by("sentiment", "Mood was classed as positive, neutral or negative by"),
