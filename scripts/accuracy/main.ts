@@ -7,6 +7,7 @@ const PARTS = new Map<string, () => Promise<{ measure(folder: string): Report[] 
   ["sentiment", () => import("./sentiment.ts")],
   ["language", () => import("./language.ts")],
   ["profanity", () => import("./profanity.ts")],
+  ["themes", () => import("./themes.ts")],
   ["learning", () => import("./learning.ts")],
   ["learnt-shares", () => import("./learnt-shares.ts")],
   ["places", () => import("./places.ts")],

@@ -1,4 +1,4 @@
-// Times every question of `ask` on an invented study: a month of posts, in a table with columns of its own.
+// Times every question of `ask`, and `themes`, on an invented study: a month of posts, in a table with columns of its own.
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
@@ -68,6 +68,7 @@ export async function timeQuestions(folder: string, scratch: string, report: Rep
     "ask timeline --chart chart.svg",
     "ask timeline --chart chart.png",
     "report --by brand --out study.html",
+    "themes",
   ];
   for (const command of commands) {
     const args = command.split(" ").map((word) => (word.includes(".") ? join(scratch, word) : word));
