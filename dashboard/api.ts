@@ -61,7 +61,8 @@ export function useApi<Data>(
     [address],
   );
   useEffect(() => {
-    const back = (): void => setResult((last) => (last.error ? { data: last.data } : last));
+    // No revision equals a new object, so it is asked again. Unlike `retry`, this leaves the page in place meanwhile.
+    const back = (): void => setResult((last) => (last.error ? { ...last, revision: {} } : last));
     server.addEventListener("back", back);
     return () => server.removeEventListener("back", back);
   }, []);

@@ -186,7 +186,8 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
     await soon(() => postCount(page)).toBe("10");
     await page.goBack();
     await panel(page, "Users").getByRole("link", { name: "@ada_example" }).click();
-    await soon(() => postCount(page)).toBe("10");
+    // She wrote 20 and is named in 10.
+    await soon(() => postCount(page)).toBe("30");
   });
 
   test("Pipeline shows every stage, a dead letter as it comes, and a stream's gap", async () => {
