@@ -7,6 +7,7 @@ import type { Page, ShouldErase } from "./platform.ts";
 import { pageOf, readRecord } from "./read.ts";
 import type { PostIdentity, PostReading, Reading } from "./reading.ts";
 import { askPlatforms, PLATFORMS } from "./registry.ts";
+import type { StoredCells } from "./table/erase.ts";
 
 const ERASED: Json = Object.freeze({ tattletale: { erased: true } });
 
@@ -45,8 +46,11 @@ function dialectOf(entry: Json): Source {
   }
 }
 
-/** By a post's key, what it refers to. A row that only adds columns to a post does not say so itself. */
-export type References = ReadonlyMap<string, Pick<PostIdentity, "kind" | "refers_to" | "refers_to_author">>;
+/** By a post's key, what it refers to, and its stored cells. A row that only adds columns to a post does not say so itself. */
+export type References = ReadonlyMap<
+  string,
+  Pick<PostIdentity, "kind" | "refers_to" | "refers_to_author"> & StoredCells
+>;
 
 /** One pass over a parsed record, which it changes in place. It takes `readings` in the order that `readRecord` gave them. */
 function eraseFrom(

@@ -1,22 +1,33 @@
 import { expect, test } from "vitest";
-import { collection, fileOf } from "../support/pipeline.ts";
+import { compact } from "../../shared/operations/upkeep/compact.ts";
+import { inProcess } from "../support/in-process.ts";
 
-const QUOTE = "1234567890123456781";
+const [QUOTE, REPLY] = ["1234567890123456781", "1234567890123456782"];
 const TEXT = "Look at what she wrote about the weather";
 const SECRET = "Zebrafish are my passion";
+const QUOTED = `1234567890123456700,ada_example,${SECRET}`;
 
-test("forget erases a quoted text that a coded export brought back without its author's columns", async () => {
-  const data = collection();
-  const original = `status_id,screen_name,text,is_quote,quoted_status_id,quoted_screen_name,quoted_text
-${QUOTE},bo_example,${TEXT},TRUE,1234567890123456700,ada_example,${SECRET}\n`;
-  await data.json("ingest", fileOf(original, "tweets.csv"));
-  await data.json(
-    "ingest",
-    fileOf(`key,text,quoted_text,stance\ntwitter:${QUOTE},${TEXT},${SECRET},pro\n`, "coded.csv"),
-  );
+// The reply refers to the post that it answers, so only its other cells say which post it quotes.
+const ORIGINAL = `status_id,screen_name,text,is_quote,reply_to_status_id,quoted_status_id,quoted_screen_name,quoted_text
+${QUOTE},bo_example,${TEXT},TRUE,,${QUOTED}
+${REPLY},cy_example,${TEXT},FALSE,1234567890123456600,${QUOTED}\n`;
 
-  await data.json("forget", "--author", "ada_example", "--yes");
-  expect(data.bytes().includes(SECRET)).toBe(false);
-  await data.json("rebuild");
-  expect(await data.sql("SELECT text, extra FROM posts")).toEqual([{ text: TEXT, extra: '{"stance":"pro"}' }]);
+const coded = (stance) =>
+  `key,text,quoted_text,stance\n${[QUOTE, REPLY].map((id) => `twitter:${id},${TEXT},${SECRET},${stance}\n`).join("")}`;
+
+test("forget erases a quoted text that a coded export brings back without its author's columns", async () => {
+  const { ports, command, load, forget, replay, posts } = await inProcess();
+  await load(ORIGINAL);
+  await load(coded("pro"), { name: "coded.csv" });
+  await forget({ authors: ["ada_example"] });
+  expect(command.bytes().includes(SECRET)).toBe(false);
+
+  await load(coded("anti"), { name: "coded-again.csv" });
+  await compact(ports, { thorough: true });
+  expect(command.bytes().includes(SECRET)).toBe(false);
+  await replay();
+  expect(await posts()).toMatchObject([
+    { kind: "quote", extra: { stance: "anti" } },
+    { kind: "reply", extra: { stance: "anti" } },
+  ]);
 });

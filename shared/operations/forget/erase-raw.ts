@@ -76,12 +76,14 @@ async function confirmDeleted(
 
 /** Cells such as `quoted_text` may come in a later load, without the columns that said whose they are. */
 async function storedReferences({ posts }: Ports, readings: readonly PostReading[]): Promise<References> {
-  const rows = readings.filter(({ post }) => post.extra && post.refers_to === undefined);
+  const rows = readings.filter(({ post }) => post.extra);
+  const lacking = new Set(rows.flatMap(({ key, post }) => (post.refers_to === undefined ? key : [])));
   const stored = await posts.read([...new Set(rows.map(({ key }) => key))]);
   return new Map(
     [...stored].flatMap(([key, { document }]) => {
-      const { kind, refers_to, refers_to_author } = document.post ?? {};
-      return refers_to === undefined ? [] : [[key, { kind, refers_to, refers_to_author }]];
+      const { kind, refers_to, refers_to_author, extra } = document.post ?? {};
+      const reference = refers_to !== undefined && lacking.has(key) && { kind, refers_to, refers_to_author };
+      return [[key, { ...reference, storedExtra: extra }]];
     }),
   );
 }

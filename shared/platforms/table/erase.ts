@@ -38,6 +38,7 @@ interface Cell {
 }
 
 interface Section {
+  prefix: string;
   relation?: Post["kind"] | "own kind";
   /** Whether it is about the post that the row itself refers to, and not one that a copy refers to. */
   isOutermost: boolean;
@@ -87,7 +88,7 @@ function sectionsOf(row: Json): Section[] {
     if (!remembered.has(name)) remembered.set(name, sectionsOfName(name));
     for (const { prefix, role, relation } of remembered.get(name) ?? []) {
       const isOutermost = /^(?: in)? \w+(?: to)?$/.test(prefix);
-      const section = sections.get(prefix) ?? { relation, isOutermost, cells: [] };
+      const section = sections.get(prefix) ?? { prefix, relation, isOutermost, cells: [] };
       sections.set(prefix, section);
       section.cells.push({ ...cell, role });
     }
@@ -147,10 +148,25 @@ function rolesToKeep(section: Section, own: PostIdentity, shouldErase: ShouldEra
   return ["keep", linked ? "link" : "id", ...(keepsAuthor ? (["author", "author_id"] as const) : [])];
 }
 
+/** The `extra` of the stored post that a row belongs to, which has the cells of all its loads. */
+export interface StoredCells {
+  storedExtra?: string;
+}
+
+const NAMING_ROLES: readonly Role[] = ["id", "link", "author", "author_id"];
+
+/** A later load may bring `quoted_text` without the columns that say whose it is. The stored post has those. */
+function withNames(section: Section, { storedExtra }: StoredCells): Section {
+  if (!storedExtra || section.cells.some(({ role }) => NAMING_ROLES.includes(role))) return section;
+  const stored = sectionsOf({ extra: storedExtra }).find(({ prefix }) => prefix === section.prefix);
+  const names = stored?.cells.filter(({ role }) => NAMING_ROLES.includes(role)) ?? [];
+  return { ...section, cells: [...section.cells, ...names] };
+}
+
 /** Empties the cells that describe posts and people that must be erased, in place. `own` is the post that the row holds. */
-export function eraseFromRow(row: Json, shouldErase: ShouldErase, own: PostIdentity = {}): boolean {
+export function eraseFromRow(row: Json, shouldErase: ShouldErase, own: PostIdentity & StoredCells = {}): boolean {
   const erasable = sectionsOf(row).flatMap((section) => {
-    const kept = rolesToKeep(section, own, shouldErase);
+    const kept = rolesToKeep(withNames(section, own), own, shouldErase);
     return kept ? section.cells.filter(({ role }) => !kept.includes(role)) : [];
   });
   for (const cell of erasable) cell.erase();
