@@ -20,7 +20,7 @@ test("every peer is optional, and a checkout has it in the same version", () => 
   }
 });
 
-test("without the SDKs, --azure gives the command that adds them to this install", async () => {
+test("a feature whose packages are missing gives the command that adds them to this install", async () => {
   const project = scratch();
   const installed = join(project, "node_modules/tattletale");
   const filter = (path) => !path.endsWith(".d.ts");
@@ -30,12 +30,17 @@ test("without the SDKs, --azure gives the command that adds them to this install
     mkdirSync(dirname(join(project, path)), { recursive: true });
     symlinkSync(packageFile(path), join(project, path));
   }
-  const run = () =>
-    promisify(execFile)(process.execPath, [join(installed, "dist/cli/main.js"), "status", "--azure"], { cwd: project });
+  const run = (args = ["status", "--azure"]) =>
+    promisify(execFile)(process.execPath, [join(installed, "dist/cli/main.js"), ...args], { cwd: project });
   const packages = AZURE_SDKS.map((name) => `${name}@${peerDependencies[name]}`).join(" ");
   const advice = (text) => ({ code: 1, stderr: expect.stringContaining(text) });
 
   await expect(run()).rejects.toMatchObject(advice(`npm install --global ${packages}\n`));
   writeFileSync(join(project, "package.json"), "{}");
   await expect(run()).rejects.toMatchObject(advice(`In ${project}, run:\n  npm install ${packages}\n`));
+
+  writeFileSync(join(project, "settings.json"), '{ "services": { "sentiment": "transformer" } }');
+  await expect(run(["analyse", "Hello", "--lang", "en", "--settings", "settings.json"])).rejects.toMatchObject(
+    advice("npm install --ignore-scripts @huggingface/transformers@"),
+  );
 });

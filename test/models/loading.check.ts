@@ -51,7 +51,7 @@ test("a download that breaks off leaves nothing behind, and the next one works",
 });
 
 test.each([
-  ["no such model", () => "acme/absent", /does not offer a model of that name \(HTTP 404\)/],
+  ["no such model", () => "acme/absent", /has no model of that name, or refuses it \(HTTP 404\)/],
   ["no such folder", () => "./no/such/folder", /There is no folder/],
   ["a file", () => join(folderOf(moodFiles()), "config.json"), /Give the folder/],
   ["no ONNX file", () => "acme/torch", /acme\/torch has no ONNX file.*optimum-cli export onnx --model acme\/torch/s],

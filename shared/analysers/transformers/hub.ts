@@ -74,7 +74,7 @@ function explain(cause: unknown, model: string, revision: string): Error {
   const name = revision === "main" ? model : `${model}@${revision}`;
   return new InputError(
     status && [401, 403, 404].includes(status)
-      ? `${name} is not a folder, and ${endpoint()} does not offer a model of that name (HTTP ${status}). Check the spelling. For a private or gated model, set HF_TOKEN.`
+      ? `${name} could not be downloaded: ${endpoint()} has no model of that name, or refuses it (HTTP ${status}). Check the spelling, set HF_TOKEN if the model is private or gated, or give a folder that holds it.`
       : `${name} could not be downloaded from ${endpoint()} (${messageOf(cause)}). Try again, or give a folder that holds the model.`,
     { cause },
   );

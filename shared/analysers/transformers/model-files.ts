@@ -45,7 +45,7 @@ async function hashOf(folder: string, files: readonly string[]): Promise<string>
 
 export function readJson<Content>({ name, folder }: { name: string; folder: string }, file: string): Content {
   try {
-    return { ...JSON.parse(readFileSync(join(folder, file), "utf8")) };
+    return { ...JSON.parse(new TextDecoder().decode(readFileSync(join(folder, file)))) };
   } catch (cause) {
     throw new InputError(`The ${file} of ${name} could not be read (${messageOf(cause)}).`, { cause });
   }
