@@ -55,13 +55,13 @@ describe("rows in different languages", async () => {
 test("a spike in mood that came with another language says so", async () => {
   const at = (minutes) => new Date(Date.UTC(2024, 2, 4, 0, minutes)).toISOString();
   const ask = await askerOf(
-    several(864, (n) => ({
-      created_at: at(5 * n),
+    several(1440, (n) => ({
+      created_at: at(3 * n),
       author: `a${n}`,
       text: `ferry ${n}`,
-      ...(n >= 408 && n < 456
+      ...(n >= 680 && n < 700
         ? { lang: "es", sentiment: "negative", analysed_by: "text@1" }
-        : { lang: "en", sentiment: n % 10 ? "neutral" : "negative" }),
+        : { lang: "en", sentiment: n % 20 ? "neutral" : "negative" }),
     })),
   );
   const causes = (await ask("spikes")).notes.flatMap(({ values }) => values?.cause ?? values?.measure ?? []);
