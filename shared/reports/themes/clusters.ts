@@ -10,6 +10,8 @@ import type { Space } from "./space.ts";
 const RELATED = 0.15;
 /** How often the resolution is doubled in search of enough parts. */
 const MOST_DOUBLINGS = 4;
+/** Every pair of parts is compared, and posts with no neighbours would each be a part. */
+const MOST_PARTS = 1500;
 
 type Clusters = number[][];
 
@@ -26,7 +28,8 @@ export function findClusters(
   count?: number,
 ): Clusters {
   const communitiesAt = communityFinder(neighbours());
-  const partsAt = (resolution: number): Clusters => regrouped(matrix, communitiesAt(resolution));
+  const partsAt = (resolution: number): Clusters =>
+    regrouped(matrix, largestFirst(communitiesAt(resolution)).slice(0, MOST_PARTS));
   // This makes parts of some 50 posts in a large sample, and smaller ones in a small sample.
   const resolution = Math.max(Math.min(6, 3 + matrix.height / 500), matrix.height / 600);
 
