@@ -39,10 +39,15 @@ function termReader(
   const reader = new FragmentReader((fragment) => {
     const words = fragment === "\n" ? [] : wordsOf(fragment);
     const hashes = words.map((word) => wordTerm(hashOf(word)));
-    const terms = pieces
-      ? hashes.concat(words.flatMap((word) => pieceHashesOf(word, ...pieces)).map(pieceTerm))
-      : hashes;
-    return { hashes, numbers: terms.map(numberOf).filter((number) => number !== undefined) };
+    const numbers: number[] = [];
+    function add(term: number): void {
+      const number = numberOf(term);
+      if (number !== undefined) numbers.push(number);
+    }
+    for (const hash of hashes) add(hash);
+    if (pieces)
+      for (const word of words) for (const hash of pieceHashesOf(word, pieces[0], pieces[1])) add(pieceTerm(hash));
+    return { hashes, numbers };
   });
   return (text) => {
     let previous: number | undefined;
@@ -124,7 +129,8 @@ export class TfIdf {
     this.#read(text);
     const columns = this.#columns.subarray(0, this.#length);
     const values = this.#values.subarray(0, this.#length);
-    let [wordSquares, pieceSquares] = [0, 0];
+    let wordSquares = 0;
+    let pieceSquares = 0;
     for (let at = 0; at < columns.length; at++) {
       const column = columns[at] as number;
       const count = this.#counts[column] as number;

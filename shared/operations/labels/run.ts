@@ -40,6 +40,12 @@ export interface ReadRequest {
   step?: string;
 }
 
+export interface LabelBatches {
+  size?: number;
+  /** Columns that the posts will lack. Reading fewer is much quicker. */
+  without?: readonly string[];
+}
+
 export interface LabelRun<Post = SelectedPost> {
   name: string;
   /** How many posts are selected: at least one. */
@@ -51,7 +57,7 @@ export interface LabelRun<Post = SelectedPost> {
   /** Passes the selection to `use` in its fixed order, in batches. It may be called any number of times. */
   read(use: (batch: Post[]) => Promise<void> | void, request?: ReadRequest): Promise<void>;
   /** Asks for the rows of every post that has none yet, `size` posts at a time at most. A post may be left out. */
-  label(rowsOf: (batch: Post[]) => Promise<LabelRow[]> | LabelRow[], options?: { size?: number }): Promise<void>;
+  label(rowsOf: (batch: Post[]) => Promise<LabelRow[]> | LabelRow[], options?: LabelBatches): Promise<void>;
   /** Shows the progress of a step of the command's own. It throws if the run has been interrupted. */
   progress(step: string, done?: number, total?: number): void;
   /** Replaces any earlier label of the name, in one write. Until then, nothing that can be seen has changed. */
@@ -128,28 +134,31 @@ async function startRun<Post>(
     });
   };
 
-  const label: LabelRun<Post>["label"] = async (rowsOf, { size } = {}) => {
+  const label: LabelRun<Post>["label"] = async (rowsOf, { size, without = [] } = {}) => {
     const started = ports.clock.now();
     let [savedAt, done] = [started, labelled];
     await closePart();
     const rest = parts.length > 0 ? `ANTI JOIN ${parquetFiles(parts)} AS done USING (key)` : "";
     progress("Labelling", done, count);
     try {
-      await readInBatches<Post>(`SELECT * EXCLUDE (text_hash) FROM ${table} ${rest}`, async (page) => {
-        for (const batch of slices(page, size ?? page.length)) {
-          const rows = await rowsOf(batch);
-          await appendFile(pending.path, rows.map(lineOf).join(""));
-          pending.count += rows.length;
-          labelled += rows.length;
-          done += batch.length;
-          const wait = Math.min(SAVE_AFTER_MS.longest, Math.max(SAVE_AFTER_MS.first, savedAt - started));
-          if (ports.clock.now() - savedAt >= wait) {
-            await save();
-            savedAt = ports.clock.now();
+      await readInBatches<Post>(
+        `SELECT * EXCLUDE (${["text_hash", ...without]}) FROM ${table} ${rest}`,
+        async (page) => {
+          for (const batch of slices(page, size ?? page.length)) {
+            const rows = await rowsOf(batch);
+            await appendFile(pending.path, rows.map(lineOf).join(""));
+            pending.count += rows.length;
+            labelled += rows.length;
+            done += batch.length;
+            const wait = Math.min(SAVE_AFTER_MS.longest, Math.max(SAVE_AFTER_MS.first, savedAt - started));
+            if (ports.clock.now() - savedAt >= wait) {
+              await save();
+              savedAt = ports.clock.now();
+            }
+            progress("Labelling", done, count);
           }
-          progress("Labelling", done, count);
-        }
-      });
+        },
+      );
     } catch (error) {
       // The first failure is the one to report.
       await save().catch(() => undefined);

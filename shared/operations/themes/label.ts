@@ -121,7 +121,7 @@ export async function labelThemes(run: LabelRun<Post>, options: ThemeOptions = {
       ...unknown.map((post, at) => rowOf(post, match(post.words, vectors?.[at]))),
     ];
   }
-  await run.label(rowsOf, { size: encoder && ENCODED_AT_ONCE });
+  await run.label(rowsOf, encoder ? { size: ENCODED_AT_ONCE } : { without: ["text", "lang", "pairs", "account"] });
   return run.publish({
     method: describeMethod(sample.posts.length, options),
     settings: count ? { count } : undefined,

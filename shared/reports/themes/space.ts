@@ -8,6 +8,8 @@ import { type Neighbour, nearestNeighbours } from "./neighbours.ts";
 import type { Sample } from "./sample.ts";
 
 const NEIGHBOURS = 15;
+/** Most words need neither cutting nor folding, which are slow. */
+const PLAIN_WORD = /^[a-z\d]+$/;
 /** The length of an encoder's vector beside a TF-IDF vector of length 1. Its cosines run far higher than theirs. */
 const EMBEDDING_LENGTH = 0.45;
 const SAME_SUBJECT = { byWords: 0.13, withEncoder: 0.22 };
@@ -36,7 +38,9 @@ function meanCosine(vectors: readonly Float32Array[]): number {
 export function spaceOf({ posts, everydayWords }: Sample, embeddings?: readonly Float32Array[]): Space {
   // Pieces find the words in a hashtag, but in a script without spaces it has to be cut into words again.
   const wordsOf = (word: string): string[] =>
-    [...new Set([word, ...entryWords(word)])].filter((part) => !everydayWords.has(part)).map(foldTerm);
+    PLAIN_WORD.test(word)
+      ? [word]
+      : [...new Set([word, ...entryWords(word)])].filter((part) => !everydayWords.has(part)).map(foldTerm);
   const texts = posts.map(({ words }) => words.join(" "));
   const tfIdf = new TfIdf(texts, {
     pieces: [4, 5],

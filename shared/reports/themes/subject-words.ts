@@ -34,7 +34,9 @@ const WITHOUT_SUBJECT: Readonly<Record<string, string>> = {
   tomorrow tonight top total totally true truly turn tweet type understand unless update usually wait watch week
   weekend whole wish wonder word work world worth wow wrong year yesterday away ahead anyways everyday ppl thx yay
   become may used write supposed others due special piece
-  left particular current worse worst young appreciate`,
+  left particular current worse worst young appreciate excited forward monday tuesday wednesday thursday friday
+  saturday sunday january february april june july august september october november december jan feb aug sept oct nov
+  dec`,
 };
 
 const listFor = memoise((lang: string) => new Set(wordsOf(WITHOUT_SUBJECT[lang] ?? "")));
