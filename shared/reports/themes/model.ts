@@ -12,7 +12,7 @@ import { subjectFinder } from "./subjects.ts";
  * A post fits a theme if it is this near to the centroid, as a share of how near the theme's median post is. Where the
  * themes cover the whole sample, a slight likeness is enough. Where they cover little, it is most likely chance.
  */
-const LEAST_FIT = { allCovered: 0.1, noneCovered: 0.7 };
+const LEAST_FIT = { allCovered: 0.2, noneCovered: 0.7 };
 
 export interface ThemeModel {
   themes: ThemeName[];
