@@ -20,7 +20,7 @@ test("themes --model finds subjects whose posts have no words in common", async 
   await close();
   const data = ["--data", command.folder];
   await json(["themes", "--model", "Xenova/all-MiniLM-L6-v2", "--count", "3", ...data]);
-  const sql =
-    "SELECT count(DISTINCT extra->>'subject') AS subjects, count(*) AS posts FROM posts JOIN labels USING (key) GROUP BY value";
-  expect(await json(["sql", sql, ...data])).toEqual(Array(3).fill({ subjects: 1, posts: 6 }));
+  const sql = `SELECT string_agg(DISTINCT extra->>'subject') AS subjects FROM posts JOIN labels USING (key)
+    WHERE value <> 'other' GROUP BY value HAVING count(*) >= 3 ORDER BY subjects`;
+  expect(await json(["sql", sql, ...data])).toEqual(["food", "pets", "storms"].map((subjects) => ({ subjects })));
 });
