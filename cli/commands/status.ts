@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Status } from "../../shared/reports/status.ts";
+import type { UpkeepFailure } from "../../shared/storage/bookkeeping/upkeep-failure.ts";
 import { grouped, plural } from "../../shared/util/numbers.ts";
 import { addCommand, type CollectionOptions, reading } from "../collection.ts";
 import { print, printJson } from "../output/terminal.ts";
@@ -17,6 +18,10 @@ function age(seconds: number): string {
   return `${plural(Math.floor(seconds / length), unit)} ago`;
 }
 
+const failureNote = ({ since, runs, cause }: UpkeepFailure): string =>
+  `Upkeep has been failing since ${since.slice(0, 16)}Z (${plural(runs, "run")}), so deleted posts may not be erased. ` +
+  `"tattletale compact" does its work on this machine.\n  ${cause}`;
+
 function notes({
   withoutReceipt,
   rejected,
@@ -26,10 +31,12 @@ function notes({
   gaps,
   withheld,
   limits,
+  upkeepFailure,
 }: Status): string[] {
   const withheldBySource = new Map<string, number>();
   for (const { source, count } of withheld) withheldBySource.set(source, (withheldBySource.get(source) ?? 0) + count);
   return [
+    ...(upkeepFailure ? [failureNote(upkeepFailure)] : []),
     `Newest post: ${newestPostAt ? `${newestPostAt.slice(0, 16)}Z (${age(newestPostAgeSeconds ?? 0)})` : "none with a time"}`,
     `Last stored: ${lastStoredAt ?? "never"}`,
     `Rejected records: ${grouped(rejected)}`,

@@ -6,8 +6,16 @@ export interface BlobEntry {
   etag: string;
 }
 
+/** From `start` up to `end`. */
+export interface ByteRange {
+  start: number;
+  end: number;
+}
+
 /** Named bytes. A write is atomic, and durable when it resolves. */
 export interface Blobs {
+  /** The disk that compaction must fit into. It is infinite where blobs are files, and are read in place. */
+  readonly diskBytes: number;
   get(name: string): Promise<Buffer | undefined>;
   put(name: string, bytes: Uint8Array): Promise<void>;
   /** Writes unless the name is taken, and says whether it wrote. */
@@ -19,10 +27,19 @@ export interface Blobs {
   /** Every blob below `folder` (which ends in `/`), in name order. */
   list(folder: string): Promise<BlobEntry[]>;
   /**
-   * Paths on this machine for a whole listing of `folder`, in its order, for DuckDB to read; undefined if a blob has gone.
-   * A remote adapter keeps a cache, and drops from it whatever else it held for that folder.
+   * Paths on this machine for these blobs of `folder`, in their order, for DuckDB to read; undefined if one has gone.
+   * A remote adapter keeps a cache, and drops from it whatever is not in `listing`, the whole of that folder.
    */
-  localPaths(folder: string, entries: readonly BlobEntry[]): Promise<string[] | undefined>;
+  localPaths(
+    folder: string,
+    entries: readonly BlobEntry[],
+    listing?: readonly BlobEntry[],
+  ): Promise<string[] | undefined>;
+  /**
+   * A file on this machine that has these ranges of the blob in their places; undefined if the blob has gone.
+   * A remote adapter adds them to the file `to`, which is the caller's to delete, and leaves holes between them.
+   */
+  localBytes(entry: BlobEntry, ranges: readonly ByteRange[], to: string): Promise<string | undefined>;
   /** Takes a lease that lasts until it is released or its process dies; undefined if someone else holds it. */
   lease(name: string): Promise<{ release(): Promise<void> } | undefined>;
 }

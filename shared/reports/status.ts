@@ -6,6 +6,7 @@ import { readGaps } from "../storage/bookkeeping/gaps.ts";
 import { readLimits } from "../storage/bookkeeping/limits.ts";
 import { unfinishedBatches } from "../storage/bookkeeping/receipts.ts";
 import { rejectedRecords } from "../storage/bookkeeping/rejects.ts";
+import { readUpkeepFailure, type UpkeepFailure } from "../storage/bookkeeping/upkeep-failure.ts";
 import { MINUTE } from "../util/durations.ts";
 import { rowsCovering, summed } from "./board.ts";
 import { newestEnd } from "./overview/range.ts";
@@ -36,6 +37,8 @@ export interface Status extends Awaited<ReturnType<typeof readGaps>> {
   lastStoredAt: string | null;
   /** What Twitter's limit notices in the archive say was withheld. */
   limits: { day: string; atLeast: number }[];
+  /** Null unless upkeep is failing, so that deleted posts are not being erased. */
+  upkeepFailure: UpkeepFailure | null;
 }
 
 async function stageStatuses({ bus, clock, keyValues }: Ports): Promise<StageStatus[]> {
@@ -69,7 +72,7 @@ async function newestPostAt(ports: Ports): Promise<string | undefined> {
 }
 
 export async function status(ports: Ports): Promise<Status> {
-  const [stages, unfinished, rejected, newest, storedAt, limits, gaps] = await Promise.all([
+  const [stages, unfinished, rejected, newest, storedAt, limits, gaps, upkeepFailure] = await Promise.all([
     stageStatuses(ports),
     unfinishedBatches(ports.keyValues),
     countRejected(ports),
@@ -77,6 +80,7 @@ export async function status(ports: Ports): Promise<Status> {
     lastStoredAt(ports.keyValues),
     readLimits(ports.keyValues),
     readGaps(ports.keyValues),
+    readUpkeepFailure(ports.keyValues),
   ]);
   return {
     stages,
@@ -86,6 +90,7 @@ export async function status(ports: Ports): Promise<Status> {
     newestPostAgeSeconds: newest ? Math.max(0, Math.round((ports.clock.now() - Date.parse(newest)) / 1000)) : null,
     lastStoredAt: storedAt === undefined ? null : new Date(storedAt).toISOString(),
     limits,
+    upkeepFailure,
     ...gaps,
   };
 }

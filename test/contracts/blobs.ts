@@ -67,6 +67,18 @@ export function blobsContract(home) {
     expect(await home.ports.blobs.localPaths("gone/", entries)).toBeUndefined();
   });
 
+  test("ranges of a blob come in their own places, and add up, until the blob has gone", async () => {
+    const { blobs } = home.ports;
+    await put("ranges/a", "0123456789");
+    const [entry] = await blobs.list("ranges/");
+    const to = join(scratch(), "copy");
+    await blobs.localBytes(entry, [{ start: 8, end: 10 }], to);
+    const path = await blobs.localBytes(entry, [{ start: 2, end: 4 }], to);
+    expect(readFileSync(path, "latin1")).toMatch(/^..23....89$/);
+    await blobs.delete("ranges/a");
+    expect(await blobs.localBytes(entry, [{ start: 0, end: 1 }], to)).toBeUndefined();
+  });
+
   test("a lease has one holder until it is released", async () => {
     const { blobs } = home.ports;
     const [held, other] = [await blobs.lease("compact"), await blobs.lease("other")];

@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { CONNECTION_STRINGS } from "../../shared/adapters/azure/config.ts";
 import { busTrigger } from "./bus-trigger.ts";
 import { chaosOf } from "./chaos.ts";
+import { smallDisk } from "./disk.ts";
 import { startHttpFront } from "./http-front.ts";
 import { startTaskHub } from "./task-hub.ts";
 import { startWorker } from "./worker.ts";
@@ -21,20 +22,21 @@ export function secondsOf(schedule) {
  * package registers and its host.json.
  *
  * A `seed` makes it redeliver, reorder, and rerun entity batches. Timers run `timerSpeed` times as fast as their
- * schedules, and a batch stops filling `batchSpeed` times as soon.
+ * schedules, and a batch stops filling `batchSpeed` times as soon. With `diskMegabytes`, a run that needs more disk fails.
  * The dashboard is at `${origin}/dashboard/?code=${key}`.
  */
 export async function startHost(
   folder,
   standIns,
-  { seed = undefined, timerSpeed = 1, batchSpeed = 1, env = standIns.env } = {},
+  { seed = undefined, timerSpeed = 1, batchSpeed = 1, diskMegabytes = undefined, env = standIns.env } = {},
 ) {
   const { extensions } = JSON.parse(readFileSync(join(folder, "host.json"), "utf8"));
   const { broker } = standIns.bus;
   const counts = { runs: {}, entityOperations: 0, largestSignal: 0, largestState: 0, redelivered: 0, rerun: 0 };
   const logs = [];
   const broken = new Set();
-  const newWorker = () => startWorker(folder, env, (log) => logs.push(log));
+  const disk = diskMegabytes && smallDisk(diskMegabytes);
+  const newWorker = () => startWorker(folder, { ...env, ...disk?.env }, (log) => logs.push(log));
   let worker = newWorker();
   const { functions } = await worker;
   const triggeredBy = (type) => functions.filter(({ trigger }) => trigger.type === type);
@@ -45,10 +47,11 @@ export async function startHost(
     counts.runs[name] = (counts.runs[name] ?? 0) + 1;
     try {
       if (broken.has(name)) throw new Error(`${name} is broken.`);
-      return await (await worker).invoke(name, [
+      const run = (await worker).invoke(name, [
         { name: trigger.name, data },
         ...clients.map((client) => ({ name: client.name, data: { string: hub.client } })),
       ]);
+      return await (disk ? disk.watch(run) : run);
     } catch (error) {
       logs.push({ name, level: "error", message: error.message });
       throw error;
@@ -98,6 +101,7 @@ export async function startHost(
     key: front.key,
     counts,
     logs,
+    disk,
     /** The names of functions whose every run fails. */
     broken,
     entities: hub.entities,
@@ -117,6 +121,7 @@ export async function startHost(
       clearInterval(ticking);
       await (await worker).kill();
       await Promise.all([hub.stop(), front.stop()]);
+      disk?.remove();
     },
   };
 }

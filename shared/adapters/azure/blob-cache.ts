@@ -29,7 +29,12 @@ export class BlobCache {
     this.#root = join(cacheHome(config), digest(JSON.stringify(config.blobs)));
   }
 
-  async paths(folder: string, entries: readonly BlobEntry[], download: Download): Promise<string[] | undefined> {
+  async paths(
+    folder: string,
+    entries: readonly BlobEntry[],
+    listing: readonly BlobEntry[],
+    download: Download,
+  ): Promise<string[] | undefined> {
     const home = join(this.#root, digest(folder));
     const copy = async (entry: BlobEntry): Promise<string | undefined> => {
       const path = join(home, versionOf(entry), ...entry.name.split(/[/\\]/).filter((part) => part !== ".."));
@@ -46,9 +51,9 @@ export class BlobCache {
     };
     try {
       await mkdir(home, { recursive: true, mode: 0o700 });
-      const wanted = new Set(entries.map(versionOf));
+      const current = new Set(listing.map(versionOf));
       for (const version of await readdir(home)) {
-        if (!wanted.has(version)) await rm(join(home, version), { recursive: true, force: true, maxRetries: 2 });
+        if (!current.has(version)) await rm(join(home, version), { recursive: true, force: true, maxRetries: 2 });
       }
       const paths = await pMap(entries, copy, { concurrency: 8 });
       return paths.every((path) => path !== undefined) ? paths : undefined;

@@ -1,6 +1,9 @@
+import { createWriteStream } from "node:fs";
+import { appendFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import type { BlockBlobClient, ContainerClient } from "@azure/storage-blob";
-import type { BlobEntry, Blobs } from "../../ports/blobs.ts";
+import type { BlobEntry, Blobs, ByteRange } from "../../ports/blobs.ts";
 import type { BlobCache, Download } from "./blob-cache.ts";
 import type { Lazy } from "./clients.ts";
 import { call, isConflict, isMissing, when } from "./failures.ts";
@@ -10,7 +13,7 @@ const TRANSFER_SECONDS = 3600;
 const BYTES_SECONDS = 240;
 const LEASE_SECONDS = 60;
 
-export function azureBlobs(container: Lazy<ContainerClient>, cache: BlobCache): Blobs {
+export function azureBlobs(container: Lazy<ContainerClient>, cache: BlobCache, diskBytes: number): Blobs {
   const onBlob = <Result>(
     name: string,
     exchange: (blob: BlockBlobClient, abortSignal: AbortSignal) => Promise<Result>,
@@ -38,7 +41,23 @@ export function azureBlobs(container: Lazy<ContainerClient>, cache: BlobCache): 
       TRANSFER_SECONDS,
     );
 
+  const downloadRange = ({ name, etag }: BlobEntry, { start, end }: ByteRange, path: string): Promise<boolean> =>
+    onBlob(
+      name,
+      async (blob, abortSignal) => {
+        const response = await blob
+          .download(start, end - start, { conditions: { ifMatch: etag }, abortSignal })
+          .catch(when(isConflict, undefined));
+        if (!response?.readableStreamBody) return false;
+        await pipeline(response.readableStreamBody, createWriteStream(path, { flags: "r+", start }));
+        return true;
+      },
+      TRANSFER_SECONDS,
+    );
+
   return {
+    diskBytes,
+
     get: (name) =>
       onBlob(
         name,
@@ -79,7 +98,14 @@ export function azureBlobs(container: Lazy<ContainerClient>, cache: BlobCache): 
       return entries;
     },
 
-    localPaths: (folder, entries) => cache.paths(folder, entries, download),
+    localPaths: (folder, entries, listing = entries) => cache.paths(folder, entries, listing, download),
+
+    async localBytes(entry, ranges, to) {
+      await appendFile(to, "");
+      for (const range of ranges)
+        if (range.start < range.end && !(await downloadRange(entry, range, to))) return undefined;
+      return to;
+    },
 
     async lease(name) {
       const blobName = `leases/${name}`;

@@ -41,6 +41,10 @@ export const CLI_SETTINGS = {
   cache: "TATTLETALE_CACHE",
 } as const;
 
+/** The megabytes of temporary disk that an instance has. The template leaves it at that of Flex Consumption. */
+export const DISK_SETTING = "TATTLETALE_DISK_MB";
+const FLEX_DISK_MEGABYTES = 800;
+
 const OUTPUTS_FILE = "azure-outputs.json";
 
 /** The archive, the lake, and message bodies too large for the bus. */
@@ -88,6 +92,7 @@ export interface AzureConfig {
   identity?: string;
   routeByMood: boolean;
   cache?: string;
+  diskBytes: number;
 }
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -105,6 +110,8 @@ export function azureConfig(env: Environment = process.env): AzureConfig {
       `The deployment's ${output} is not known. Set ${ENDPOINTS[output]}, or save its outputs: ${SAVE_OUTPUTS}`,
     );
   };
+  const megabytes = Number(env[DISK_SETTING] || FLEX_DISK_MEGABYTES);
+  if (!(megabytes > 0)) throw new InputError(`${DISK_SETTING} must be a number of megabytes, such as 800.`);
   const bus = address("busNamespace", "bus");
   return {
     name: "endpoint" in bus ? `the deployment ${bus.endpoint.split(".")[0]}` : "the deployment",
@@ -117,6 +124,7 @@ export function azureConfig(env: Environment = process.env): AzureConfig {
     // Bicep's string(true) is "True".
     routeByMood: env[APP_SETTINGS.routeByMood]?.toLowerCase() === "true",
     cache: env[CLI_SETTINGS.cache] || undefined,
+    diskBytes: megabytes * 1e6,
   };
 }
 
@@ -150,6 +158,7 @@ export function commandLineConfig(env: Environment = process.env): AzureConfig {
   return azureConfig({
     ...readOutputs(named || OUTPUTS_FILE),
     [APP_SETTINGS.identity]: env[APP_SETTINGS.identity],
+    [DISK_SETTING]: env[DISK_SETTING],
     [CLI_SETTINGS.cache]: env[CLI_SETTINGS.cache],
   });
 }

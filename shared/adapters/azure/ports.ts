@@ -28,7 +28,7 @@ export interface AzurePorts extends Ports {
 export function azurePorts(config: AzureConfig, entities: Entities, clock: Clock = systemClock): AzurePorts {
   const clients = azureClients(config);
   const cache = new BlobCache(config);
-  const blobs = azureBlobs(clients.container, cache);
+  const blobs = azureBlobs(clients.container, cache, config.diskBytes);
   const serviceBus = new ServiceBus(clients.bus);
   const bus = azureBus(serviceBus, clients.busAdministration, { blobs, clock });
   const posts = azurePostStore(clients.posts);

@@ -102,6 +102,8 @@ export function localBlobs(database: Pick<Database, "folder" | "transaction">): 
   }
 
   return {
+    diskBytes: Number.POSITIVE_INFINITY,
+
     get: (name) => guarded(() => unlessMissing(() => readFileSync(pathOf(name)))),
 
     async put(name, bytes) {
@@ -123,6 +125,8 @@ export function localBlobs(database: Pick<Database, "folder" | "transaction">): 
       const paths = entries.map(({ name }) => pathOf(name));
       return paths.every((path) => existsSync(path)) ? paths : undefined;
     },
+
+    localBytes: async ({ name }) => (existsSync(pathOf(name)) ? pathOf(name) : undefined),
 
     // SQLite locks the empty file through the operating system, which releases it however the process dies.
     lease: (name) =>

@@ -1,26 +1,33 @@
 // Takes deleted posts out of labels: their rows, their keys among the examples, and words that only they had.
 import { randomUUID } from "node:crypto";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type LabelDescription, type ValueDescription, WORD_SEPARATOR } from "../../model/labels.ts";
 import { waitingIn } from "../../pipeline/backlog.ts";
 import { DELETED } from "../../pipeline/counting/version.ts";
 import type { Ports } from "../../ports/index.ts";
 import { parquetFiles } from "../../storage/lake/duckdb.ts";
+import type { LakeFile } from "../../storage/lake/files.ts";
 import {
   describeLabelFile,
-  fetchLabelFiles,
+  isLabelFile,
   LABELS,
   renamedValue,
   TEXT_HASH,
   UNFINISHED_LABELS,
   writeLabelFile,
 } from "../../storage/lake/label-files.ts";
+import { type PostScan, scanOfFoldedPosts, withCopies } from "../../storage/lake/pieces.ts";
 import { type Lake, readLake } from "../../storage/lake/reader.ts";
-import { InputError, UnavailableError } from "../../util/errors.ts";
+import { SEGMENTS } from "../../storage/lake/segments.ts";
+import { InputError } from "../../util/errors.ts";
 import { slices } from "../../util/iterables.ts";
 
 const DOCUMENTS_AT_ONCE = 500;
 const WORDS_IN_A_NEW_NAME = 3;
+
+/** DuckDB, and a way to go through the posts. Its views may be empty. */
+type Erasing = Lake & { scan: PostScan };
 
 interface LabelFile {
   /** The blob that it is, or is to be. */
@@ -33,11 +40,26 @@ interface LabelFile {
  * Fills `lake.erased` with the keys whose rows must go. That a post is missing from the lake is not enough:
  * a rebuild empties the lake for a while, and a replay may hide a post that the next one brings back.
  */
-async function findErased(lake: Lake, { posts, bus }: Ports, rows: string, withEdited: boolean): Promise<void> {
+async function findErased(
+  lake: Erasing,
+  { blobs, bus, posts }: Ports,
+  rows: string,
+  withEdited: boolean,
+): Promise<void> {
   await lake.rows("CREATE OR REPLACE TABLE lake.erased (key VARCHAR)");
-  const isBusy = !withEdited && waitingIn(await bus.depths()) > 0;
+  // A row's number takes far less room than its key.
+  await lake.rows("CREATE OR REPLACE TABLE lake.shown (row_number BIGINT, is_edited BOOLEAN)");
+  const numbered = `(SELECT key, text_hash, file_row_number AS row_number FROM ${rows})`;
+  await lake.scan(withEdited ? ["key", "text"] : ["key"], (some) =>
+    lake.rows(`
+      INSERT INTO lake.shown SELECT row_number, text_hash <> current_hash FROM ${numbered}
+      JOIN (SELECT key, ${withEdited ? TEXT_HASH : "NULL"} AS current_hash FROM ${some}) USING (key)`),
+  );
+  const isBusy = !withEdited && (waitingIn(await bus.depths()) > 0 || (await blobs.list(SEGMENTS)).length > 0);
   const deleted: string[] = [];
-  for await (const page of lake.pages<{ key: string }>(`SELECT key FROM ${rows} ANTI JOIN revisions USING (key)`)) {
+  for await (const page of lake.pages<{ key: string }>(
+    `SELECT key FROM ${numbered} ANTI JOIN lake.shown USING (row_number)`,
+  )) {
     for (const slice of slices(page, DOCUMENTS_AT_ONCE)) {
       const stored = await posts.read(slice.map(({ key }) => key));
       for (const { key } of slice) {
@@ -49,10 +71,9 @@ async function findErased(lake: Lake, { posts, bus }: Ports, rows: string, withE
     }
   }
   await lake.rows("INSERT INTO lake.erased SELECT unnest($deleted)", { deleted });
-  if (!withEdited) return;
-  await lake.rows(`
-    INSERT INTO lake.erased SELECT key FROM ${rows}
-    JOIN (SELECT key, ${TEXT_HASH} AS current_hash FROM revisions) USING (key) WHERE text_hash <> current_hash`);
+  await lake.rows(
+    `INSERT INTO lake.erased SELECT key FROM ${numbered} SEMI JOIN (FROM lake.shown WHERE is_edited) USING (row_number)`,
+  );
 }
 
 /** SQL for a text with a space on each side of every word, so that "ada" is not found in "Canada". */
@@ -61,23 +82,30 @@ const spaced = (text: string): string =>
 
 /** By value, those of its words that one of its remaining posts has. A phrase needs all its words in one post. */
 async function remainingWords(
-  lake: Lake,
+  lake: Erasing,
   rows: string,
   values: readonly ValueDescription[],
 ): Promise<Map<string, string[]>> {
-  const pairs = values.flatMap(({ value, words = [] }) => words.map((word) => ({ value, word })));
-  if (pairs.length === 0) return new Map();
-  const found = await lake.rows<{ value: string; words: string[] }>(
-    `SELECT value, list(DISTINCT word) AS words FROM (
-      SELECT value, ${spaced("concat_ws(' ', text, array_to_string(lemmas, ' '), array_to_string(topics, ' '))")} AS said
-      FROM revisions JOIN (SELECT key, value FROM ${rows} ANTI JOIN lake.erased USING (key)
-        WHERE value IN (SELECT unnest($values))) USING (key))
-    JOIN (SELECT value, word, [' ' || part || ' ' FOR part IN string_split(trim(${spaced("word")}), ' ')] AS parts
-      FROM (SELECT unnest($values) AS value, unnest($words) AS word)) USING (value)
-    WHERE contains(said, parts[1]) AND list_bool_and([contains(said, part) FOR part IN parts]) GROUP BY value`,
-    { values: pairs.map(({ value }) => value), words: pairs.map(({ word }) => word) },
-  );
-  return new Map(found.map(({ value, words }) => [value, words]));
+  const remaining = new Map<string, string[]>();
+  if (!values.some(({ words }) => words?.length)) return remaining;
+  await lake.scan(["key", "text", "lemmas", "topics"], async (some) => {
+    const pairs = values.flatMap(({ value, words = [] }) =>
+      words.filter((word) => !remaining.get(value)?.includes(word)).map((word) => ({ value, word })),
+    );
+    if (pairs.length === 0) return;
+    const found = await lake.rows<{ value: string; words: string[] }>(
+      `SELECT value, list(DISTINCT word) AS words FROM (
+        SELECT value, ${spaced("concat_ws(' ', text, array_to_string(lemmas, ' '), array_to_string(topics, ' '))")} AS said
+        FROM ${some} JOIN (SELECT key, value FROM ${rows} ANTI JOIN lake.erased USING (key)
+          WHERE value IN (SELECT unnest($values))) USING (key))
+      JOIN (SELECT value, word, [' ' || part || ' ' FOR part IN string_split(trim(${spaced("word")}), ' ')] AS parts
+        FROM (SELECT unnest($values) AS value, unnest($words) AS word)) USING (value)
+      WHERE contains(said, parts[1]) AND list_bool_and([contains(said, part) FOR part IN parts]) GROUP BY value`,
+      { values: pairs.map(({ value }) => value), words: pairs.map(({ word }) => word) },
+    );
+    for (const { value, words } of found) remaining.set(value, [...(remaining.get(value) ?? []), ...words]);
+  });
+  return remaining;
 }
 
 function nameWithout(described: ValueDescription, words: readonly string[], taken: ReadonlySet<string>): string {
@@ -93,7 +121,7 @@ function nameWithout(described: ValueDescription, words: readonly string[], take
 }
 
 async function valuesWithout(
-  lake: Lake,
+  lake: Erasing,
   rows: string,
   values: readonly ValueDescription[],
 ): Promise<{ values: ValueDescription[]; renamed: Map<string, string> }> {
@@ -122,25 +150,25 @@ async function valuesWithout(
 }
 
 /** Stores the file without what is erased, or deletes the blob if no row is left. False if there is nothing to erase. */
-async function storeErased(lake: Lake, ports: Ports, file: LabelFile, withEdited: boolean): Promise<boolean> {
+async function storeErased(lake: Erasing, ports: Ports, file: LabelFile, withEdited: boolean): Promise<boolean> {
   const rows = parquetFiles([file.path]);
   await findErased(lake, ports, rows, withEdited);
   if ((await lake.rows("FROM lake.erased LIMIT 1")).length === 0) return false;
   const { description } = file;
   const { values, renamed } = await valuesWithout(lake, rows, description?.values ?? []);
-  const kept = await lake.hold(
-    `SELECT * REPLACE (${renamedValue(renamed)} AS value) FROM ${rows} ANTI JOIN lake.erased USING (key)`,
-  );
+  const kept = `SELECT * REPLACE (${renamedValue(renamed)} AS value) FROM ${rows} ANTI JOIN lake.erased USING (key)`;
   const path = join(lake.scratch, `${randomUUID()}.parquet`);
   const changed = description?.values ? { ...description, values } : description;
-  await writeLabelFile(lake.connection, `FROM ${kept.table}`, changed, path);
-  await (kept.count > 0 ? ports.blobs.putFile(file.name, path) : ports.blobs.delete(file.name));
+  const count = await writeLabelFile(lake.connection, kept, changed, path);
+  await (count > 0 ? ports.blobs.putFile(file.name, path) : ports.blobs.delete(file.name));
+  await rm(path, { force: true });
   return true;
 }
 
 /** Stores a run's file, without the posts that were deleted while it ran. The caller holds the lease. */
 export async function storeLabelFile(ports: Ports, file: LabelFile): Promise<void> {
-  const isStored = await readLake(ports.blobs, (lake) => storeErased(lake, ports, file, true), {
+  const scan: PostScan = (_, use) => use("revisions");
+  const isStored = await readLake(ports.blobs, (lake) => storeErased({ ...lake, scan }, ports, file, true), {
     lean: true,
     withoutLabels: true,
   });
@@ -148,27 +176,28 @@ export async function storeLabelFile(ports: Ports, file: LabelFile): Promise<voi
 }
 
 /**
- * Erases deleted posts from every label and unfinished run. The caller holds the lease. `withEdited` also drops the
- * rows of posts whose text has changed, which is safe only once the queues have drained: a replay passes through old texts.
+ * Erases deleted posts from every label and unfinished run, one file at a time. The caller holds the lease, and has just
+ * folded the lake. `withEdited` also drops the rows of posts whose text has changed, which is safe only once the queues
+ * have drained: a replay passes through old texts.
  */
 export async function eraseFromLabels(ports: Ports, withEdited: boolean): Promise<void> {
   const { blobs } = ports;
-  if ((await blobs.list("labels/")).length === 0) return;
-  async function eraseFromEach(lake: Lake): Promise<string[]> {
-    const problems: string[] = [];
-    for (const folder of [LABELS, UNFINISHED_LABELS]) {
-      const files = await fetchLabelFiles(blobs, folder);
-      if (!files) throw new UnavailableError(`A file in ${folder} went missing during compaction. Try again.`);
-      for (const file of files) {
-        const label = await describeLabelFile(lake.connection, file);
-        if ("description" in label) await lake.holdOnlyDuring(() => storeErased(lake, ports, label, withEdited));
-        else if (folder === UNFINISHED_LABELS && !label.isNewerFormat) await blobs.delete(file.name);
-        else problems.push(label.problem);
-      }
-    }
-    return problems;
+  const entries = [...(await blobs.list(LABELS)), ...(await blobs.list(UNFINISHED_LABELS))].filter(isLabelFile);
+  if (entries.length === 0) return;
+  const problems: string[] = [];
+  async function eraseFrom(lake: Erasing, file: LakeFile): Promise<void> {
+    const label = await describeLabelFile(lake.connection, file);
+    if ("description" in label) await lake.holdOnlyDuring(() => storeErased(lake, ports, label, withEdited));
+    else if (file.name.startsWith(UNFINISHED_LABELS) && !label.isNewerFormat) await blobs.delete(file.name);
+    else problems.push(label.problem);
   }
-  const problems = await readLake(blobs, eraseFromEach, { lean: true, withoutLabels: true });
+  async function eraseFromEach(lake: Lake): Promise<void> {
+    const workspace = { blobs, connection: lake.connection, scratch: lake.scratch };
+    const scan = await scanOfFoldedPosts(workspace);
+    for (const entry of entries)
+      await withCopies(workspace, [entry], ([file]) => eraseFrom({ ...lake, scan }, file as LakeFile));
+  }
+  await readLake(blobs, eraseFromEach, { lean: true, isEmpty: true });
   if (problems.length > 0)
     throw new InputError(`Deleted posts could not be erased from a label. ${problems.join(" ")}`);
 }

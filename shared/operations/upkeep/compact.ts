@@ -1,7 +1,8 @@
 import type { Ports } from "../../ports/index.ts";
 import { readBans } from "../../storage/bookkeeping/bans.ts";
+import { clearUpkeepFailure } from "../../storage/bookkeeping/upkeep-failure.ts";
 import { foldLake } from "../../storage/lake/fold.ts";
-import { foldHandles } from "../../storage/lake/handles.ts";
+import { foldHandles } from "../../storage/lake/fold-handles.ts";
 import { eraseFromPostStore } from "../forget/erase-history.ts";
 import { eraseFromArchive } from "../forget/erase-raw.ts";
 import { eraseFromLabels } from "../labels/erase.ts";
@@ -20,7 +21,7 @@ export interface Compaction {
 }
 
 /**
- * Erases what is deleted, then tidies. A step that fails stops none of the others. The caller holds the lease.
+ * Erases what is deleted, then tidies. A step that fails stops no other that can do without it. The caller holds the lease.
  * `thorough` goes through the whole post store, which is too slow to do on a timer.
  */
 export async function compact(ports: Ports, { thorough = false } = {}): Promise<Compaction> {
@@ -33,14 +34,16 @@ export async function compact(ports: Ports, { thorough = false } = {}): Promise<
     });
   const erased = await orElse(eraseFromArchive(ports), 0);
   const isHeldUp = !(await orElse(eraseFromPostStore(ports, thorough), false));
-  const { segments, dates } = await orElse(foldLake(ports.blobs), { segments: 0, dates: 0 });
+  const folded = await orElse(foldLake(ports.blobs), undefined);
   await orElse(
     readBans(ports.keyValues).then(({ all }) => foldHandles(ports.blobs, all, "all")),
     undefined,
   );
-  await orElse(eraseFromLabels(ports, thorough), undefined);
+  // Labels are checked against the Parquet files alone, which a failed fold leaves out of date.
+  if (folded) await orElse(eraseFromLabels(ports, thorough), undefined);
   const merged = await orElse(mergeSmallBlobs(ports), 0);
   if (failures.length > 0) throw failures[0];
   await ports.keyValues.put("state", "compacted-at", startedAt);
-  return { segments, dates, merged, erased, isHeldUp };
+  await clearUpkeepFailure(ports.keyValues);
+  return { segments: 0, dates: 0, ...folded, merged, erased, isHeldUp };
 }

@@ -10,6 +10,8 @@ import { MANIFESTS, type Manifest } from "../../storage/archive/manifests.ts";
 import { readBans } from "../../storage/bookkeeping/bans.ts";
 import { pruneSources } from "../../storage/bookkeeping/live-sources.ts";
 import { RECEIPTS, receiptsByRun } from "../../storage/bookkeeping/receipts.ts";
+import { recordingFailure } from "../../storage/bookkeeping/upkeep-failure.ts";
+import { foldHandles } from "../../storage/lake/fold-handles.ts";
 import { HANDLES, isSmall } from "../../storage/lake/handle-files.ts";
 import { SEGMENTS } from "../../storage/lake/segments.ts";
 import { HOUR } from "../../util/durations.ts";
@@ -73,28 +75,28 @@ async function isFoldDue({ blobs }: Ports): Promise<boolean> {
   );
 }
 
-/** Does whatever is due. What needs DuckDB is imported only then. */
-export async function upkeep(ports: Ports): Promise<void> {
-  await ifLeaseIsFree(ports, async () => {
-    await resumeReplay(ports);
-    await pruneActivity(ports);
-    await pruneSources(ports.keyValues, ports.clock.now());
-    await sweepFeeds(ports);
-    const depths = await ports.bus.depths();
-    // With no blob waiting to be read, none can be delivered again after its receipts have gone.
-    const blobQueue = depths.filter(({ queue }) => queue === "language");
-    const allRead = waitingIn(blobQueue) + deadIn(blobQueue) === 0;
-    if (allRead) await pruneReceipts(ports);
+/** What needs DuckDB is imported only when it is due. */
+async function doWhatIsDue(ports: Ports): Promise<void> {
+  await resumeReplay(ports);
+  await pruneActivity(ports);
+  await pruneSources(ports.keyValues, ports.clock.now());
+  await sweepFeeds(ports);
+  const depths = await ports.bus.depths();
+  // With no blob waiting to be read, none can be delivered again after its receipts have gone.
+  const blobQueue = depths.filter(({ queue }) => queue === "language");
+  const allRead = waitingIn(blobQueue) + deadIn(blobQueue) === 0;
+  if (allRead) await pruneReceipts(ports);
 
-    if (await isErasureDue(ports, waitingIn(depths)))
-      await (await import("../forget/erase.ts")).eraseWhatIsForgotten(ports);
-    else if (await isCompactionDue(ports)) {
-      await (await import("./compact.ts")).compact(ports);
-      if (allRead) await readAbandonedBlobs(ports);
-    } else if (await isFoldDue(ports)) await (await import("../../storage/lake/fold.ts")).foldLake(ports.blobs);
-    if ((await ports.blobs.list(HANDLES)).filter(isSmall).length >= SEGMENTS_DUE.count) {
-      const { foldHandles } = await import("../../storage/lake/handles.ts");
-      await foldHandles(ports.blobs, (await readBans(ports.keyValues)).all, "small");
-    }
-  });
+  if (await isErasureDue(ports, waitingIn(depths)))
+    await (await import("../forget/erase.ts")).eraseWhatIsForgotten(ports);
+  else if (await isCompactionDue(ports)) {
+    await (await import("./compact.ts")).compact(ports);
+    if (allRead) await readAbandonedBlobs(ports);
+  } else if (await isFoldDue(ports)) await (await import("../../storage/lake/fold.ts")).foldLake(ports.blobs);
+  if ((await ports.blobs.list(HANDLES)).filter(isSmall).length >= SEGMENTS_DUE.count) {
+    await foldHandles(ports.blobs, (await readBans(ports.keyValues)).all, "small");
+  }
 }
+
+export const upkeep = (ports: Ports): Promise<void> =>
+  ifLeaseIsFree(ports, () => recordingFailure(ports, () => doWhatIsDue(ports)));

@@ -1,7 +1,8 @@
 import type { Blobs } from "../../ports/blobs.ts";
 import { damageError } from "../../storage/lake/damage.ts";
 import { fileList, withDuckDB } from "../../storage/lake/duckdb.ts";
-import { fetchFolder, POSTS, TOMBSTONES } from "../../storage/lake/files.ts";
+import { fetchFolder } from "../../storage/lake/files.ts";
+import { POSTS, TOMBSTONES } from "../../storage/lake/layout.ts";
 
 /** Reads every value of each Parquet file, to name one that is corrupt inside. That is slow, so it waits for a failure. */
 export function refuseUnreadableParquet(blobs: Blobs): Promise<void> {

@@ -4,13 +4,10 @@ import { InputError } from "../../util/errors.ts";
 import { POST_FIELDS, STORED, STORED_COLUMNS, storedColumnsFrom } from "./columns.ts";
 import { refuseDamagedFiles } from "./damage.ts";
 import { type Connection, fileList, parquetFiles } from "./duckdb.ts";
+import { listFolder } from "./layout.ts";
 import { ROW_GROUPS } from "./long-rows.ts";
 import { UNDATED } from "./segments.ts";
 import { literal } from "./sql.ts";
-
-export const POSTS = "lake/posts/";
-export const TOMBSTONES = "lake/tombstones/";
-export const TOMBSTONES_FILE = `${TOMBSTONES}tombstones.parquet`;
 
 const FORMAT_KEY = "tattletale_lake_format";
 /** Raise it when the meaning of what is stored changes. A new column does not need that. */
@@ -21,46 +18,48 @@ const COLUMNS_KEY = "tattletale_lake_columns";
 export const PARQUET_OPTIONS = `FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ${ROW_GROUPS},
   KV_METADATA {${FORMAT_KEY}: '${FORMAT}', ${COLUMNS_KEY}: '${digest(STORED_COLUMNS).slice(0, 16)}'}`;
 
-/** Spark, Fabric and DuckDB all read this folder name as a NULL date. */
-const NO_DATE = "__HIVE_DEFAULT_PARTITION__";
-
-export const postsFileOf = (partition: string): string =>
-  `${POSTS}date=${partition === UNDATED ? NO_DATE : partition}/posts.parquet`;
-
-export const partitionOfFile = ({ name }: BlobEntry): string =>
-  (name.slice(`${POSTS}date=`.length).split("/")[0] as string).replace(NO_DATE, UNDATED);
-
 /** SQL for the partition of a stored row. */
 export const PARTITION = `coalesce(strftime(make_timestamp(epoch_us(created_at)), '%Y-%m-%d'), ${literal(UNDATED)})`;
 
 export interface LakeFile extends BlobEntry {
   path: string;
+  /** If the copy holds only some rows: from the first of them, up to the first that it lacks. */
+  rows?: { from: number; to: number };
 }
 
-/** Leaves out what other programs drop in a folder that they browse, such as `.DS_Store` and `_SUCCESS`. */
-export const isLakeFile = ({ name }: BlobEntry): boolean =>
-  /\/(?:[0-9a-f]+\.ndjson\.gz|(?:posts|tombstones)\.parquet)$/.test(name);
-
-/** The files of one of the lake's folders, on this machine; undefined if one has gone since it was listed. */
-export async function fetchFolder(blobs: Blobs, folder: string): Promise<LakeFile[] | undefined> {
-  const entries = (await blobs.list(folder)).filter(isLakeFile);
-  const paths = await blobs.localPaths(folder, entries);
+/** These files out of the `listing` of one of the lake's folders, on this machine; undefined if one has gone. */
+export async function fetchFiles(
+  blobs: Blobs,
+  folder: string,
+  listing: readonly BlobEntry[],
+  entries: readonly BlobEntry[] = listing,
+): Promise<LakeFile[] | undefined> {
+  const paths = await blobs.localPaths(folder, entries, listing);
   const files = paths && entries.map((entry, index) => ({ ...entry, path: paths[index] as string }));
   if (files) refuseDamagedFiles(folder, files);
   return files;
 }
 
+export const fetchFolder = async (blobs: Blobs, folder: string): Promise<LakeFile[] | undefined> =>
+  fetchFiles(blobs, folder, await listFolder(blobs, folder));
+
 const pathsOf = (files: readonly LakeFile[]): string => fileList(files.map(({ path }) => path));
 
-const parquetOf = (files: readonly LakeFile[]): string => parquetFiles(files.map(({ path }) => path));
+/** A copy of only some rows always comes alone. */
+function parquetOf(files: readonly LakeFile[]): string {
+  const all = parquetFiles(files.map(({ path }) => path));
+  const rows = files[0]?.rows;
+  return rows ? `(FROM ${all} WHERE file_row_number >= ${rows.from} AND file_row_number < ${rows.to})` : all;
+}
 
-/** A date's Parquet file. */
+/** A date's Parquet file, or one of its parts. */
 export interface PostsFile extends LakeFile {
   /** Those that it was written with. Files that were written alike share one list. */
   columns: readonly string[];
 }
 
-export const lacksColumns = ({ columns }: PostsFile): boolean => STORED.some(({ name }) => !columns.includes(name));
+export const lacksColumns = ({ columns }: Pick<PostsFile, "columns">): boolean =>
+  STORED.some(({ name }) => !columns.includes(name));
 
 /** SQL for the rows of these dates' files, with all the stored columns, whichever each was written with. */
 export function postsIn(files: readonly PostsFile[]): string {

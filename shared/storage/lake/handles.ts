@@ -1,12 +1,10 @@
-// Reads and folds the files of handles.
+// Reads the files of handles.
 import type { HandleSighting } from "../../platforms/reading.ts";
 import type { Blobs } from "../../ports/blobs.ts";
 import { UnavailableError } from "../../util/errors.ts";
 import { type Connection, duckdb, fileList, withDuckDB } from "./duckdb.ts";
 import { fetchFolder, type LakeFile } from "./files.ts";
-import { appendHandles, HANDLES, isSmall } from "./handle-files.ts";
-
-const SIGHTINGS_A_FILE = 100_000;
+import { HANDLES } from "./handle-files.ts";
 
 const newestOfEachAccount = (files: readonly LakeFile[]): string => `
   SELECT did, handle, "at" FROM read_json(${fileList(files.map(({ path }) => path))},
@@ -75,23 +73,4 @@ export async function findAccounts(blobs: Blobs, names: readonly string[]): Prom
       if (tries === TRIES) throw error;
     }
   }
-}
-
-/**
- * Leaves one sighting of each account, and none of those that are banned. The old files go last, so a stop at any point
- * changes no answer. The caller holds the lease.
- */
-export async function foldHandles(blobs: Blobs, bans: ReadonlySet<string>, which: "all" | "small"): Promise<void> {
-  const files = ((await fetchFolder(blobs, HANDLES)) ?? []).filter((file) => which === "all" || isSmall(file));
-  if (files.length === 0) return;
-  const written = new Set<string | undefined>();
-  await withDuckDB({ lean: true }, async (connection) => {
-    await connection.run(`CREATE TABLE newest AS ${newestOfEachAccount(files)} ORDER BY did`);
-    for (let offset = 0; ; offset += SIGHTINGS_A_FILE) {
-      const slice = await connection.runAndReadAll(`FROM newest LIMIT ${SIGHTINGS_A_FILE} OFFSET ${offset}`);
-      if (slice.currentRowCount === 0) return;
-      written.add(await appendHandles(blobs, slice.getRowObjects() as unknown as HandleSighting[], bans));
-    }
-  });
-  for (const { name } of files) if (!written.has(name)) await blobs.delete(name);
 }

@@ -7,14 +7,16 @@ import { digest } from "../../util/digest.ts";
 import { InputError, messageOf, UnavailableError } from "../../util/errors.ts";
 import { POST_COLUMNS } from "./columns.ts";
 import { type Connection, duckdb, type EngineOptions, parquetFiles, withDuckDB } from "./duckdb.ts";
-import { describeFiles, fetchFolder, type LakeFile, POSTS, postsIn, segmentsIn, TOMBSTONES } from "./files.ts";
+import { describeFiles, fetchFiles, fetchFolder, type LakeFile, postsIn, segmentsIn } from "./files.ts";
 import { HANDLES } from "./handle-files.ts";
 import { createHandles, withHandles } from "./handles.ts";
 import { fetchLabelFiles, LABELS } from "./label-files.ts";
 import { createLabels, type Labels } from "./label-views.ts";
+import { listFolder, overlaps, POSTS, partitionOfFile, spanning, type TimeRange, TOMBSTONES } from "./layout.ts";
 import { copyToSlices, sortSlices, withinMemory } from "./long-rows.ts";
-import { findSuperseded, newestRows } from "./newest.ts";
+import { findSuperseded, listFreshKeys, rivalsIn, STANDING_IN_SEGMENTS, standingInFiles } from "./newest.ts";
 import { SEGMENTS } from "./segments.ts";
+import { literal } from "./sql.ts";
 import { type Row, toJson, type Value } from "./values.ts";
 
 /** Values for a query's `$name` parameters. Those that it does not name are ignored. */
@@ -62,6 +64,10 @@ export interface Lake {
   /** Runs statements that a user wrote, and gives the last one's result, from memory. */
   script(sql: string): Promise<QueryResult>;
   labels: Labels;
+  /** The times that the views cover: at first, the `range` that the lake was opened with. */
+  range(): TimeRange;
+  /** Has the views cover these times too, or else all posts. Call it before any query that looks beyond the filter's times. */
+  widen(to?: TimeRange): Promise<void>;
   /** For statements that read only what is held. */
   connection: Connection;
   /** A temporary folder that lasts as long as the job. */
@@ -71,11 +77,17 @@ export interface Lake {
 export interface ReadOptions extends EngineOptions {
   /** For a job that writes labels, which would otherwise be started again by its own writes. */
   withoutLabels?: boolean;
+  /** The views have only the posts of this range, and only its dates are fetched, until it is widened. */
+  range?: TimeRange;
+  /** For a job that brings its own rows: nothing is fetched, and the views are empty. */
+  isEmpty?: boolean;
 }
 
 interface Listing {
   segments: LakeFile[];
+  /** Those of the range. */
   posts: LakeFile[];
+  allPosts: BlobEntry[];
   tombstones: LakeFile[];
   handles: LakeFile[];
   labels: LakeFile[];
@@ -91,15 +103,35 @@ class LakeChanged extends Error {}
 const ATTEMPTS = 40;
 const LONGEST_PAUSE_MS = 5000;
 
-/** Segments come first: a fold deletes them last, so what is missing from them is already in the Parquet files. */
-async function listLake(blobs: Blobs, { withoutLabels }: ReadOptions): Promise<Listing> {
+const EMPTY: Listing = { segments: [], posts: [], allPosts: [], tombstones: [], handles: [], labels: [] };
+
+/**
+ * The segments are listed after the Parquet files, which `isAsListed` later finds unchanged. So at that moment the files
+ * were as listed, and any fold that was part way through them still had its segments, since it deletes those last.
+ */
+async function listLake(blobs: Blobs, { withoutLabels, range = {} }: ReadOptions): Promise<Listing> {
+  const [allPosts, allTombstones] = await Promise.all([listFolder(blobs, POSTS), listFolder(blobs, TOMBSTONES)]);
   const segments = await fetchFolder(blobs, SEGMENTS);
-  const posts = segments && (await fetchFolder(blobs, POSTS));
-  const tombstones = posts && (await fetchFolder(blobs, TOMBSTONES));
+  const inRange = allPosts.filter((file) => overlaps(file, range));
+  const posts = segments && (await fetchFiles(blobs, POSTS, allPosts, inRange));
+  const tombstones = posts && (await fetchFiles(blobs, TOMBSTONES, allTombstones));
   const handles = tombstones && (await fetchFolder(blobs, HANDLES));
   const labels = handles && (withoutLabels ? [] : await fetchLabelFiles(blobs, LABELS));
   if (!segments || !posts || !tombstones || !handles || !labels) throw new LakeChanged();
-  return { segments, posts, tombstones, handles, labels };
+  return { segments, posts, allPosts, tombstones, handles, labels };
+}
+
+async function isAsListed(
+  blobs: Blobs,
+  folder: string,
+  files: readonly BlobEntry[],
+  range: TimeRange = {},
+): Promise<boolean> {
+  const now = (await listFolder(blobs, folder)).filter((file) => overlaps(file, range));
+  return (
+    now.length === files.length &&
+    now.every(({ name, etag }, at) => files[at]?.name === name && files[at].etag === etag)
+  );
 }
 
 async function stillThere(blobs: Blobs, folder: string, files: readonly BlobEntry[]): Promise<boolean> {
@@ -108,14 +140,33 @@ async function stillThere(blobs: Blobs, folder: string, files: readonly BlobEntr
   return files.every(({ name, etag }) => now.get(name) === etag);
 }
 
+/** Makes, or makes again, the view of the posts that every other view reads. */
+async function defineStored(
+  connection: Connection,
+  { segments, posts, tombstones }: Listing,
+  { since, until }: TimeRange,
+): Promise<void> {
+  const files = await describeFiles(connection, posts, tombstones);
+  let rows = `FROM ${postsIn(files)}`;
+  if (segments.length > 0) {
+    const partitions = await listFreshKeys(connection);
+    const touched = files.filter((file) => partitions.has(partitionOfFile(file)));
+    await findSuperseded(connection, rivalsIn(touched, tombstones));
+    rows = `${await standingInFiles(connection, files)} UNION ALL ${STANDING_IN_SEGMENTS}`;
+  }
+  if (since) rows = `FROM (${rows}) WHERE created_at >= ${literal(since)}::TIMESTAMPTZ`;
+  if (until) rows = `FROM (${rows}) WHERE created_at < ${literal(until)}::TIMESTAMPTZ`;
+  await connection.run(`CREATE OR REPLACE VIEW lake.stored AS ${rows}`);
+}
+
 async function createViews(
   connection: Connection,
-  { segments, posts, tombstones, handles, labels }: Listing,
+  listing: Listing,
+  range: TimeRange,
   scratch: string,
 ): Promise<Labels> {
+  const { segments, handles, labels } = listing;
   await connection.run("SET parquet_metadata_cache = true; CREATE SCHEMA lake");
-  const files = await describeFiles(connection, posts, tombstones);
-  let revisions = `FROM ${postsIn(files)}`;
   if (segments.length > 0) {
     const run = (sql: string): Promise<unknown> => connection.run(sql);
     const fresh = `FROM ${segmentsIn(segments)}`;
@@ -124,9 +175,8 @@ async function createViews(
       () => run(`CREATE TABLE lake.fresh AS ${fresh}`),
       async () => run(`CREATE VIEW lake.fresh AS FROM ${parquetFiles(await copyToSlices(run, fresh, scratch))}`),
     );
-    await findSuperseded(connection, files, tombstones);
-    revisions = await newestRows(connection, files);
   }
+  await defineStored(connection, listing, range);
   const columns = POST_COLUMNS.map((name) =>
     name !== "key" && COLUMNS[name].type === "JSON" ? `${name}::JSON AS ${name}` : name,
   );
@@ -134,7 +184,6 @@ async function createViews(
   const unlabelled = handles.length > 0 ? withHandles("lake.stored") : "FROM lake.stored";
   // An export filters and pseudonymises by replacing `revisions`, so every other view must read that one.
   await connection.run(`
-    CREATE VIEW lake.stored AS ${revisions};
     CREATE VIEW revisions AS ${unlabelled};
     CREATE VIEW posts AS SELECT ${columns.join(", ")} FROM revisions;
     CREATE VIEW topics AS
@@ -201,16 +250,18 @@ async function readOnce<Result>(
   job: (lake: Lake) => Promise<Result>,
   options: ReadOptions,
 ): Promise<Result> {
-  const listing = await listLake(blobs, options);
+  const listing = options.isEmpty ? EMPTY : await listLake(blobs, options);
+  let { range = {} } = options;
+  let widening = Promise.resolve();
   let unconfirmed = true;
   let tables = 0;
   const heldNow: string[] = [];
 
   async function confirm(): Promise<void> {
-    if (!unconfirmed) return;
+    if (!unconfirmed || options.isEmpty) return;
     const same = await Promise.all([
-      stillThere(blobs, POSTS, listing.posts),
-      stillThere(blobs, TOMBSTONES, listing.tombstones),
+      isAsListed(blobs, POSTS, listing.posts, range),
+      isAsListed(blobs, TOMBSTONES, listing.tombstones),
       stillThere(blobs, LABELS, listing.labels),
     ]);
     if (same.includes(false)) throw new LakeChanged();
@@ -218,12 +269,22 @@ async function readOnce<Result>(
   }
 
   return withDuckDB(options, async (connection, scratch) => {
-    const labels = await createViews(connection, listing, scratch).catch(async (error: unknown) => {
+    const labels = await createViews(connection, listing, range, scratch).catch(async (error: unknown) => {
       await confirm();
       // A segment that has gone may be back already, under the same name, so the error is asked too.
       const gone = /No files found|No such file|cannot find the file/i.test(String(error));
       throw gone || !(await stillThere(blobs, SEGMENTS, listing.segments)) ? new LakeChanged() : error;
     });
+
+    async function widen(to: TimeRange): Promise<void> {
+      const wider = spanning(range, to);
+      if (wider.since === range.since && wider.until === range.until) return;
+      const wanted = listing.allPosts.filter((file) => overlaps(file, wider));
+      const posts = await fetchFiles(blobs, POSTS, listing.allPosts, wanted);
+      if (!posts) throw new LakeChanged();
+      [listing.posts, range, unconfirmed] = [posts, wider, true];
+      await defineStored(connection, listing, range);
+    }
 
     async function query<Shape>(sql: string, parameters: Parameters = {}): Promise<Shape[]> {
       unconfirmed = true;
@@ -293,6 +354,8 @@ async function readOnce<Result>(
       pages,
       script,
       labels,
+      range: () => range,
+      widen: (to = {}) => (widening = widening.then(() => widen(to))),
       connection,
       scratch,
     }).finally(confirm);

@@ -10,7 +10,7 @@ import { readLake } from "../../../shared/storage/lake/reader.ts";
 import { appendSegment } from "../../../shared/storage/lake/segments.ts";
 import { literal } from "../../../shared/storage/lake/sql.ts";
 import { scratch } from "../../support/cli.ts";
-import { openBlobs, post, rowOf, tombstoneOf } from "./support.ts";
+import { dyingAfter, onSmallDisk, openBlobs, post, rowOf, tombstoneOf, wrapped } from "./support.ts";
 
 const query = (blobs, sql, parameters) => readLake(blobs, (lake) => lake.rows(sql, parameters));
 const texts = async (blobs) => (await query(blobs, "SELECT text FROM posts ORDER BY text")).map(({ text }) => text);
@@ -76,52 +76,44 @@ test("values come back as JSON, and are never rounded", async () => {
   ]);
 });
 
-/** Blobs whose process dies before its write number `writes`. */
-function dyingAfter(blobs, writes) {
-  let left = writes;
-  const mortal =
-    (method) =>
-    async (...args) => {
-      if (left-- <= 0) throw new Error("killed");
-      return blobs[method](...args);
-    };
-  return wrapped(blobs, { putFile: mortal("putFile"), delete: mortal("delete") });
-}
-
-const wrapped = (blobs, methods) => new Proxy(blobs, { get: (_, name) => methods[name] ?? blobs[name].bind(blobs) });
-
-test("the highest revision stands, in any order, with repeats, and with folds that die part way", async () => {
-  const row = fc.record({ number: fc.nat(2), day: fc.nat(1), revision: fc.integer({ min: 1, max: 4 }) });
-  const step = fc.oneof(fc.array(row, { minLength: 1, maxLength: 5 }), fc.nat(6));
-  const property = fc.asyncProperty(fc.array(step, { minLength: 5, maxLength: 8 }), async (steps) => {
-    const blobs = openBlobs();
-    const newest = new Map();
-    for (const rows of [...steps, 99]) {
-      if (typeof rows === "number") {
-        await foldLake(dyingAfter(blobs, rows)).catch((error) => expect(error.message).toBe("killed"));
-        expect(await texts(blobs)).toEqual(
-          [...newest.values()].flatMap(({ post }) => (post ? JSON.parse(post).text : [])).sort(),
-        );
-        continue;
-      }
-      const made = rows.map(({ number, day, revision }) => {
-        const each = post(number, {
-          text: `${number} ${day} ${revision}`,
-          created_at: `2020-03-0${day + 1}T09:00:00.000Z`,
+test.each([
+  ["in a folder", openBlobs, 7],
+  ["where every file is full at once", () => onSmallDisk(openBlobs(), 20_000), 5],
+])(
+  "the highest revision stands, in any order, with repeats, and with folds that die part way, %s",
+  async (_, open, numRuns) => {
+    const row = fc.record({ number: fc.nat(2), day: fc.nat(1), revision: fc.integer({ min: 1, max: 4 }) });
+    const step = fc.oneof(fc.array(row, { minLength: 1, maxLength: 5 }), fc.nat(6));
+    const property = fc.asyncProperty(fc.array(step, { minLength: 5, maxLength: 8 }), async (steps) => {
+      const blobs = open();
+      const newest = new Map();
+      for (const rows of [...steps, 999]) {
+        if (typeof rows === "number") {
+          await foldLake(dyingAfter(blobs, rows)).catch((error) => expect(error.message).toBe("killed"));
+          expect(await texts(blobs)).toEqual(
+            [...newest.values()].flatMap(({ post }) => (post ? JSON.parse(post).text : [])).sort(),
+          );
+          continue;
+        }
+        const made = rows.map(({ number, day, revision }) => {
+          const each = post(number, {
+            text: `${number} ${day} ${revision}`,
+            created_at: `2020-03-0${day + 1}T09:00:00.000Z`,
+          });
+          // As in the store, a revision is visible on one date at most.
+          return (number + revision) % 3 === day ? rowOf(each, revision) : tombstoneOf(each, revision);
         });
-        // As in the store, a revision is visible on one date at most.
-        return (number + revision) % 3 === day ? rowOf(each, revision) : tombstoneOf(each, revision);
-      });
-      for (const each of made) {
-        const slot = each.key + each.partition;
-        if (each.revision > (newest.get(slot)?.revision ?? 0)) newest.set(slot, each);
+        for (const each of made) {
+          const slot = each.key + each.partition;
+          if (each.revision > (newest.get(slot)?.revision ?? 0)) newest.set(slot, each);
+        }
+        await appendSegment(blobs, made);
       }
-      await appendSegment(blobs, made);
-    }
-    expect(await blobs.list("lake/segments/")).toEqual([]);
-  });
-  await fc.assert(property, { seed: 7, numRuns: 12 });
-});
+      expect(await blobs.list("lake/segments/")).toEqual([]);
+    });
+    await fc.assert(property, { seed: 7, numRuns });
+  },
+);
 
 test("a fold leaves nothing of a hidden post but its tombstone, which outranks a late copy", async () => {
   const blobs = openBlobs();
@@ -147,7 +139,7 @@ test("a reader starts again if its segments are folded away, or a file is replac
   const blobs = openBlobs();
   await appendSegment(blobs, [rowOf(post(1))]);
   const list = async (folder) => {
-    if (folder === "lake/tombstones/") await foldLake(blobs);
+    if (folder === "lake/handles-1/") await foldLake(blobs);
     return blobs.list(folder);
   };
   expect(await texts(wrapped(blobs, { list }))).toEqual(["post 1"]);

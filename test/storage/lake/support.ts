@@ -1,3 +1,4 @@
+import { closeSync, constants, openSync, writeSync } from "node:fs";
 import { afterAll } from "vitest";
 import { openLocalPorts } from "../../../shared/adapters/local/ports.ts";
 import { appendSegment, partitionOf } from "../../../shared/storage/lake/segments.ts";
@@ -64,3 +65,30 @@ export const tombstoneOf = (enriched, revision) => {
   const { key, partition } = rowOf(enriched);
   return { key, revision, partition };
 };
+
+/** Blobs whose process dies before its write number `writes`. */
+export function dyingAfter(blobs, writes) {
+  let left = writes;
+  const mortal =
+    (method) =>
+    async (...args) => {
+      if (left-- <= 0) throw new Error("killed");
+      return blobs[method](...args);
+    };
+  return wrapped(blobs, { putFile: mortal("putFile"), delete: mortal("delete") });
+}
+
+export const wrapped = (blobs, members) => ({ ...blobs, ...members });
+
+/** A folder's blobs as a remote store gives them: only the bytes that are asked for, and onto a disk of this size. */
+export const onSmallDisk = (blobs, diskBytes) =>
+  wrapped(blobs, {
+    diskBytes,
+    async localBytes({ name }, ranges, to) {
+      const bytes = await blobs.get(name);
+      const file = openSync(to, constants.O_CREAT | constants.O_WRONLY);
+      for (const { start, end } of ranges) writeSync(file, bytes, start, end - start, start);
+      closeSync(file);
+      return to;
+    },
+  });
