@@ -14,7 +14,7 @@ param operatorId string = ''
 @description('Whether the storage account takes its keys, which the Table connector of Power BI and Excel needs.')
 param allowStorageKeys bool = false
 
-@description('Who is told of dead letters. Without it, the alert shows only in the portal.')
+@description('Who is told of dead letters and of upkeep that fails. Without it, the alerts show only in the portal.')
 param alertEmail string = ''
 
 @description('Standard allows 1,000 operations a second. Premium needs a new namespace, so drain the queues first.')

@@ -75,5 +75,35 @@ resource deadLetters 'Microsoft.Insights/metricAlerts@2018-03-01' = {
   }
 }
 
+// The host logs a failed run as an error, so host.json's level lets it through. No metric tells one function from another.
+resource upkeepFails 'Microsoft.Insights/scheduledQueryRules@2022-06-15' = {
+  name: '${name}-upkeep-fails'
+  location: location
+  kind: 'LogAlert'
+  properties: {
+    description: 'Upkeep is failing, so deleted posts may not be erased. Run: tattletale status --azure'
+    severity: 2
+    enabled: true
+    scopes: [insights.id]
+    evaluationFrequency: 'PT15M'
+    // Longer than a run may take, since a run is logged under the time at which it began.
+    windowSize: 'PT2H'
+    autoMitigate: true
+    // A new workspace may not have the table yet.
+    skipQueryValidation: true
+    criteria: {
+      allOf: [
+        {
+          query: 'requests | where name == "upkeep" and success == false'
+          timeAggregation: 'Count'
+          operator: 'GreaterThan'
+          threshold: 0
+        }
+      ]
+    }
+    actions: { actionGroups: empty(alertEmail) ? [] : [recipients.id] }
+  }
+}
+
 // It names where telemetry goes. With local authentication off, it lets nobody in.
 output address string = insights.properties.ConnectionString

@@ -4,6 +4,7 @@ import * as config from "../../shared/adapters/azure/config.ts";
 import { azureLanguage } from "../../shared/adapters/services/azure-language.ts";
 import { azureMaps } from "../../shared/adapters/services/azure-maps.ts";
 import { LOCK_SECONDS, MAX_DELIVERIES, QUEUES } from "../../shared/model/queues.ts";
+import { TIMERS } from "../../shared/operations/timers.ts";
 import { systemClock } from "../../shared/ports/clock.ts";
 import { packageFile } from "../../shared/util/package-files.ts";
 import { bicep, compileTemplate } from "./compile.ts";
@@ -174,6 +175,15 @@ describe.skipIf(!bicep)("the deployment template (needs Bicep: run .ci/install-b
     expect(properties.criteria.allOf).toMatchObject([
       { metricName: "DeadletteredMessages", operator: "GreaterThan", threshold: 0 },
     ]);
+  });
+
+  test("alerts on a failed run of the timer that compacts", () => {
+    const { condition, properties } = one("/scheduledQueryRules");
+    expect(condition).toBeUndefined();
+    const [{ query, ...test }] = properties.criteria.allOf;
+    expect(test).toMatchObject({ timeAggregation: "Count", operator: "GreaterThan", threshold: 0 });
+    expect(TIMERS).toHaveProperty(/name == "(\w+)" and success == false/.exec(query)[1]);
+    expect(properties.actions.actionGroups).toContain("Microsoft.Insights/actionGroups");
   });
 
   test("has every parameter, output and app setting in the manual", () => {
