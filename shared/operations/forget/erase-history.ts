@@ -1,11 +1,12 @@
 import type { Ports } from "../../ports/index.ts";
 import type { PostDocument, PostStore, Tagged } from "../../ports/post-store.ts";
 import { digest } from "../../util/digest.ts";
-import { collect, slices } from "../../util/iterables.ts";
+import { slices } from "../../util/iterables.ts";
 
 /** How many times to look, a tenth of a second apart, for `[store]` to be empty. */
 const LOOKS = 100;
 const DOCUMENTS_AT_ONCE = 500;
+const KEYS_IN_MEMORY = 100_000;
 
 /** The keys of posts that have left the archive, and whose traces are still to leave the post store. */
 const ERASED_KEYS = "erased-keys";
@@ -16,8 +17,12 @@ export async function noteErasedKeys({ keyValues }: Ports, keys: readonly string
     await keyValues.put(ERASED_KEYS, digest(slice.join()), slice);
 }
 
-async function* documentsOf(posts: PostStore, pages: readonly string[][]): AsyncIterable<PostDocument[]> {
-  for (const keys of pages) yield [...(await posts.read(keys)).values()].map(({ document }) => document);
+/** The posts that these rows of `ERASED_KEYS` name. */
+async function* documentsOf({ keyValues, posts }: Ports, rows: readonly string[]): AsyncIterable<PostDocument[]> {
+  for (const row of rows) {
+    const keys = (await keyValues.get<string[]>(ERASED_KEYS, row))?.value ?? [];
+    yield [...(await posts.read(keys)).values()].map(({ document }) => document);
+  }
 }
 
 async function clearRevisions(
@@ -39,20 +44,10 @@ async function clearRevisions(
   }
 }
 
-/**
- * Takes the words and names out of the history of every post that is no longer shown, and says whether it could.
- * A message in `[store]` may be half applied, and needs that history to finish, so none may be left there.
- */
-export async function eraseHistories(
+async function clearOnceStoreIsEmpty(
   { bus, clock, posts }: Ports,
-  pages: AsyncIterable<PostDocument[]> = posts.scan(),
+  revisionsOf: ReadonlyMap<string, number>,
 ): Promise<boolean> {
-  const revisionsOf = new Map<string, number>();
-  for await (const page of pages) {
-    for (const { key, post, account, extra, revisions } of page) {
-      if (!post && (account || extra || revisions.some(({ facts }) => facts))) revisionsOf.set(key, revisions.length);
-    }
-  }
   if (revisionsOf.size === 0) return true;
 
   for (let looks = 1; ; looks++) {
@@ -66,16 +61,36 @@ export async function eraseHistories(
 }
 
 /**
+ * Takes the words and names out of the history of every post that is no longer shown, and says whether it could.
+ * A message in `[store]` may be half applied, and needs that history to finish, so none may be left there.
+ */
+export async function eraseHistories(
+  ports: Ports,
+  pages: AsyncIterable<PostDocument[]> = ports.posts.scan(),
+): Promise<boolean> {
+  const revisionsOf = new Map<string, number>();
+  for await (const page of pages) {
+    for (const { key, post, account, extra, revisions } of page) {
+      if (!post && (account || extra || revisions.some(({ facts }) => facts))) revisionsOf.set(key, revisions.length);
+    }
+    if (revisionsOf.size < KEYS_IN_MEMORY) continue;
+    if (!(await clearOnceStoreIsEmpty(ports, revisionsOf))) return false;
+    revisionsOf.clear();
+  }
+  return clearOnceStoreIsEmpty(ports, revisionsOf);
+}
+
+/**
  * Erases deleted posts' histories, and then the free space where their text was. Says whether the histories are gone.
  * Unless `thorough`, it looks only at the posts that have left the archive, and does nothing if there are none.
  */
 export async function eraseFromPostStore(ports: Ports, thorough: boolean): Promise<boolean> {
   const { keyValues, posts } = ports;
-  const noted = await collect(keyValues.list<string[]>(ERASED_KEYS));
+  const noted: string[] = [];
+  for await (const { key } of keyValues.list(ERASED_KEYS)) noted.push(key);
   if (!thorough && noted.length === 0) return true;
-  const keys = noted.map(({ value }) => value);
-  const isErased = await eraseHistories(ports, thorough ? posts.scan() : documentsOf(posts, keys));
+  const isErased = await eraseHistories(ports, thorough ? posts.scan() : documentsOf(ports, noted));
   await posts.scrub?.();
-  if (isErased) for (const { key } of noted) await keyValues.delete(ERASED_KEYS, key);
+  if (isErased) for (const key of noted) await keyValues.delete(ERASED_KEYS, key);
   return isErased;
 }

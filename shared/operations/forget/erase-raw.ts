@@ -27,13 +27,17 @@ type HashTest = (hash: number) => boolean;
 
 const LINE_FEED = Buffer.from("\n");
 
-/** Whether a key's hash is among those that the archive's notices delete. Sorted doubles hold millions in little memory. */
-async function deletedHashes({ blobs }: Ports, names: readonly string[]): Promise<HashTest> {
-  const parts: Float64Array[] = [];
-  for (const name of names) parts.push((await readKeyIndex(blobs, name))?.deleted.slice() ?? new Float64Array());
-  const hashes = new Float64Array(
-    new Uint8Array(Buffer.concat(parts.map((part) => new Uint8Array(part.buffer)))).buffer,
-  ).sort();
+/** Sorted doubles take 8 bytes each. Past this many deletes, the archive is gone through once for each such number. */
+const HASHES_AT_ONCE = 4_000_000;
+
+function hashTestOf(parts: readonly Float64Array[], count: number): HashTest {
+  const hashes = new Float64Array(count);
+  let filled = 0;
+  for (const part of parts) {
+    hashes.set(part, filled);
+    filled += part.length;
+  }
+  hashes.sort();
   return (hash) => {
     let low = 0;
     for (let high = hashes.length; low < high; ) {
@@ -43,6 +47,23 @@ async function deletedHashes({ blobs }: Ports, names: readonly string[]): Promis
     }
     return hashes[low] === hash;
   };
+}
+
+/** One or more tests, which between them know the hash of every key that the archive's notices delete. */
+async function* deletedHashes({ blobs }: Ports, names: readonly string[], atOnce: number): AsyncIterable<HashTest> {
+  let parts: Float64Array[] = [];
+  let count = 0;
+  for (const name of names) {
+    const deleted = (await readKeyIndex(blobs, name))?.deleted;
+    if (!deleted?.length) continue;
+    if (count >= atOnce) {
+      yield hashTestOf(parts, count);
+      [parts, count] = [[], 0];
+    }
+    parts.push(deleted.slice());
+    count += deleted.length;
+  }
+  yield hashTestOf(parts, count);
 }
 
 export const postsOf = (line: Buffer, options: ReadOptions): PostReading[] =>
@@ -141,11 +162,8 @@ async function eraseFromBlob(
   return { erased, isWhole };
 }
 
-/** Takes deleted and forgotten posts out of the raw archive, and returns how many records that changed. The caller holds the lease. */
-export async function eraseFromArchive(ports: Ports): Promise<number> {
+async function eraseSuspects(ports: Ports, names: readonly string[], isSuspect: HashTest): Promise<number> {
   const { blobs, keyValues } = ports;
-  const names = (await listRawBlobs(blobs)).map(({ name }) => name);
-  const isSuspect = await deletedHashes(ports, names);
   const forgotten = new Set((await readBans(keyValues)).requested);
   let erased = 0;
   for (const name of names) {
@@ -159,6 +177,15 @@ export async function eraseFromArchive(ports: Ports): Promise<number> {
     if (!isSearched && result.isWhole)
       await updateValue<Manifest>(keyValues, MANIFESTS, id, (old) => old && { ...old, searched: forgotten.size });
   }
+  return erased;
+}
+
+/** Takes deleted and forgotten posts out of the raw archive, and returns how many records that changed. The caller holds the lease. */
+export async function eraseFromArchive(ports: Ports, hashesAtOnce: number = HASHES_AT_ONCE): Promise<number> {
+  const names = (await listRawBlobs(ports.blobs)).map(({ name }) => name);
+  let erased = 0;
+  for await (const isSuspect of deletedHashes(ports, names, hashesAtOnce))
+    erased += await eraseSuspects(ports, names, isSuspect);
   return erased;
 }
 
