@@ -105,6 +105,7 @@ export async function startHost(
     /** The names of functions whose every run fails. */
     broken,
     entities: hub.entities,
+    signal: hub.signal,
     fire,
     loadedFiles: async () => (await worker).loadedFiles(),
     /** Resolves when no message or signal is left, and the board is rolled up. */

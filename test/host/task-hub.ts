@@ -67,6 +67,7 @@ export async function startTaskHub({ storage, settings, invoke, chaos, counts })
       rpcBaseUrl: `http://127.0.0.1:${server.address().port}/durabletask/`,
     }),
     entities,
+    signal,
     idle: () => waiting === 0,
     /** Starts whatever batches are due. */
     tick() {

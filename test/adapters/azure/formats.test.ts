@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { azureClients } from "../../../shared/adapters/azure/clients.ts";
 import { openAzureCollection } from "../../../shared/adapters/azure/collection.ts";
@@ -10,22 +8,17 @@ import { counters } from "../../../shared/reports/counters.ts";
 import { currentReplayCounts } from "../../../shared/storage/bookkeeping/replay-counts.ts";
 import { collect } from "../../../shared/util/iterables.ts";
 import { scratch } from "../../support/cli.ts";
-import { unpackFixture } from "../../support/fixtures.ts";
+import { restoreAzureStores, unpackFixture } from "../../support/fixtures.ts";
 import { startStandIns } from "./stand-ins.ts";
 
 // azure.json has the rows and documents that the adapters of version 0.1.0 wrote for the posts of the folder beside it.
 test("stores of format 1 open whole, what is written next is stamped higher, and a newer deployment is refused", async () => {
   const root = await unpackFixture("format-1-lake-2");
-  const stored = JSON.parse(readFileSync(join(root, "azure.json"), "utf8"));
   const standIns = await startStandIns();
   const config = azureConfig({ ...standIns.env, [CLI_SETTINGS.cache]: scratch() });
   const clients = azureClients(config);
   onTestFinished(() => clients.close().then(standIns.stop));
-  for (const table of ["rowsTable", "boardTable"])
-    for (const row of stored[table]) await (await clients[table]()).createEntity(row);
-  for (const document of stored.posts) await (await clients.posts()).items.create(document);
-  for (const name of stored.blobs)
-    await (await clients.container()).getBlockBlobClient(name).uploadFile(join(root, "folder", name));
+  await restoreAzureStores(clients, root);
 
   const { ports, close } = await openAzureCollection(console.error, config);
   onTestFinished(close);
