@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { parseFilter } from "../../shared/reports/filter.ts";
 import { parseChoice } from "../../shared/reports/parse.ts";
 import { describeQuestions, prepareQuestion, type QuestionText } from "../../shared/reports/questions.ts";
 import { readGaps } from "../../shared/storage/bookkeeping/gaps.ts";
@@ -40,7 +41,7 @@ async function ask(
   const { readLake } = await import("../../shared/storage/lake/reader.ts");
   const answer = await reading(options, async ({ ports }) => {
     const { gaps } = await readGaps(ports.keyValues);
-    return readLake(ports.blobs, (lake) => job(lake, gaps));
+    return readLake(ports.blobs, (lake) => job(lake, gaps), { range: parseFilter(options) });
   });
   // First, since the command ends when the reader of its output does.
   await writeChart?.(answer, options);

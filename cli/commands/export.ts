@@ -90,7 +90,8 @@ async function run(options: Options): Promise<void> {
         if (options.out && options.out !== "-")
           say(`Wrote ${plural(rows, request.sql ? "row" : "post")} to ${options.out}.`);
       },
-      { lean: true },
+      // The unsure posts are chosen to be unlike all that are coded.
+      { lean: true, range: request.unsure === undefined ? request.filter : {} },
     ),
   );
 }

@@ -49,7 +49,7 @@ async function run(options: Options): Promise<void> {
   const { readLake } = await import("../../shared/storage/lake/reader.ts");
   const { rankGraph, topOfGraph } = await import("../../shared/reports/graph.ts");
   const read = <Result>(job: (lake: Lake) => Promise<Result>): Promise<Result> =>
-    reading(options, ({ ports }) => readLake(ports.blobs, job));
+    reading(options, ({ ports }) => readLake(ports.blobs, job, { range: filter }));
   if (!format) {
     const top = await read((lake) => topOfGraph(lake, filter, network));
     return options.json ? printJson(top.nodes) : printTop(top);

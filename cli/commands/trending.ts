@@ -32,8 +32,9 @@ async function show({ window, trends }: Trending, { json, halfLife }: Options): 
 
 async function report({ ports: { blobs, clock } }: Collection, request: TrendRequest, options: Options): Promise<void> {
   const { lakeStamp, readLake } = await import("../../shared/storage/lake/reader.ts");
-  const { trending } = await import("../../shared/reports/trending.ts");
-  const count = (): Promise<Trending> => readLake(blobs, (lake) => trending(lake, request, clock.now()));
+  const { rangeOfTrending, trending } = await import("../../shared/reports/trending.ts");
+  const count = (): Promise<Trending> =>
+    readLake(blobs, (lake) => trending(lake, request, clock.now()), { range: rangeOfTrending(request) });
   if (!options.watch) return show(await count(), options);
 
   const signal = interruption();

@@ -41,6 +41,7 @@ async function findSilences(lake: Lake, periods: readonly Stretch[]): Promise<St
   const [from, to] = [periods[0]?.start ?? 0, periods.at(-1)?.end ?? 0];
   const period = (to - from) / periods.length;
   const width = Math.ceil(Math.max(period / SLOTS_A_PERIOD, (to - from) / MOST_SLOTS));
+  await lake.widen();
   const slots = await lake.rows<Slot>(
     `SELECT min(moment) AS first, max(moment) AS last, count(*) AS posts
     FROM (SELECT epoch_us(created_at) // 1000 AS moment FROM revisions WHERE created_at IS NOT NULL)

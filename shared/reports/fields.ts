@@ -10,7 +10,15 @@ import { nameOfCountry } from "./countries.ts";
 import { fieldNamesOf, isLabelField, type LabelField, labelFieldNamed, listLabels } from "./label-fields.ts";
 import { notesOnLearning } from "./learning/learnt-label.ts";
 import { methodNote, type Note } from "./notes.ts";
-import { cellOf, columnNamed, comparableName, listOwnColumns, type OwnColumn, ownColumns } from "./own-columns.ts";
+import {
+  cellOf,
+  columnNamed,
+  comparableName,
+  listOwnColumns,
+  type OwnColumn,
+  ownColumns,
+  ownColumnsInRange,
+} from "./own-columns.ts";
 import { type Parser, parseChoice, parseCount, parseCountry, parseLanguage, refuse, UNKNOWN } from "./parse.ts";
 import { parseZone } from "./periods.ts";
 
@@ -131,9 +139,10 @@ function fieldNameOf(lake: Lake, { name }: OwnColumn): string {
  * Pass the filter's `tz`, which `hour` and `weekday` follow.
  */
 export async function findField(lake: Lake, typed: string, tz = "UTC"): Promise<Field> {
-  const columns = await ownColumns(lake);
-  const column = columnNamed(columns, typed);
   const name = comparableName(typed);
+  // Beside a built-in field, a column of the same name only earns a note, which is not worth fetching every date for.
+  const columns = await (BUILT_IN_FIELDS.includes(name) ? ownColumnsInRange(lake) : ownColumns(lake));
+  const column = columnNamed(columns, typed);
   function notesOnColumn(what: string): Note[] {
     const own = OWN_PREFIX + column?.name;
     const text = `"${name}" is ${what}. Your table's column of that name is ${own}.`;

@@ -1,5 +1,6 @@
 // The columns of users' own tables, which each post keeps as a JSON object in `extra`.
 import { OWN_PREFIX } from "../model/columns.ts";
+import type { TimeRange } from "../storage/lake/layout.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { literal } from "../storage/lake/sql.ts";
 import { UsageError } from "../util/errors.ts";
@@ -38,13 +39,20 @@ export async function ownColumnsIn(lake: Lake, table: string): Promise<OwnColumn
   return [...columns.values()];
 }
 
-const known = new WeakMap<Lake, Promise<OwnColumn[]>>();
+const known = new WeakMap<Lake, { range: TimeRange; columns: Promise<OwnColumn[]> }>();
 
-/** The own columns of the whole collection. Finding them reads every `extra`, so it is done once for each job. */
-export function ownColumns(lake: Lake): Promise<OwnColumn[]> {
-  const columns = known.get(lake) ?? ownColumnsIn(lake, "revisions");
-  known.set(lake, columns);
+/** The own columns of the times that the lake covers. Finding them reads every `extra`, so the answer is kept. */
+export function ownColumnsInRange(lake: Lake): Promise<OwnColumn[]> {
+  const [range, kept] = [lake.range(), known.get(lake)];
+  const columns = kept?.range === range ? kept.columns : ownColumnsIn(lake, "revisions");
+  known.set(lake, { range, columns });
   return columns;
+}
+
+/** The own columns of the whole collection. */
+export async function ownColumns(lake: Lake): Promise<OwnColumn[]> {
+  await lake.widen();
+  return ownColumnsInRange(lake);
 }
 
 export function columnNamed(columns: readonly OwnColumn[], typed: string): OwnColumn | undefined {

@@ -26,6 +26,7 @@ export interface Selection {
 async function authorsMeant(lake: Lake, names: readonly string[]): Promise<readonly string[]> {
   const [whole = ""] = names;
   if (!whole.includes(",")) return names;
+  await lake.widen();
   const found = await lake.rows("SELECT 1 FROM revisions WHERE lower(author) = lower($whole) LIMIT 1", { whole });
   return found.length > 0 ? [whole] : names;
 }

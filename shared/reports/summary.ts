@@ -66,6 +66,7 @@ export async function summarise(
   const { interval } = scale;
   const counts = await countBy(lake, filter, interval, zone);
   const before = await baselineFor({ board, keyValues, clock }, range, zone);
+  if (before) await lake.widen(written(before));
   const previous = before && sum(await countBy(lake, { ...filter, ...written(before) }, "month", UTC));
 
   const dated = [...counts].filter((entry): entry is [number, Figures] => entry[0] !== null);

@@ -1,3 +1,4 @@
+import type { TimeRange } from "../storage/lake/layout.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { CLOCK_ERROR } from "../util/durations.ts";
 import type { Filter } from "./filter.ts";
@@ -23,6 +24,14 @@ export interface Trending {
   /** The window is `after < time <= until`. Left out when no post has a time. */
   window?: { after: string; until: string };
   trends: Trend[];
+}
+
+/** The times that a request can count. */
+export function rangeOfTrending({ filter, window, at }: TrendRequest): TimeRange {
+  if (at === undefined) return filter;
+  // A window can reach beyond the years that have four digits.
+  const written = (time: number): string | undefined => /^[1-9].*/.exec(new Date(time).toJSON())?.[0];
+  return { since: written(at - window), until: written(at + 1) };
 }
 
 export async function trending(

@@ -42,11 +42,11 @@ const inTurn = pLimit(2);
 /** Reads the lake when this request's turn comes, unless the page has stopped waiting by then. */
 export const lakeReader =
   ({ blobs }: Ports, { req }: Context): LakeReader =>
-  async (job) => {
+  async (range, job) => {
     const { readLake } = await import("../../storage/lake/reader.ts");
     return inTurn(() => {
       if (req.raw.signal.aborted) throw new UsageError("The request was withdrawn.");
-      return readLake(blobs, job);
+      return readLake(blobs, job, { range });
     });
   };
 
@@ -62,7 +62,7 @@ export function lakeRoutes(ports: Ports): Hono {
       }
       const range = written(await resolveRange(ports, query));
       const counted: Counted = { range, filter: selectingPart({ ...query, ...range }) };
-      const result = await lakeReader(ports, context)(prepare({ ...query, ...range }, context));
+      const result = await lakeReader(ports, context)(range, prepare({ ...query, ...range }, context));
       return context.json({
         ...counted,
         ...result,
@@ -97,9 +97,11 @@ export function lakeRoutes(ports: Ports): Hono {
     )
     .get(
       "/labels",
-      route(() => async (lake) => ({
-        labels: (await summariseLabels(lake)).map((label) => ({ ...label, values: label.values.slice(0, MOST_ROWS) })),
-      })),
+      route(() => async (lake) => {
+        await lake.widen();
+        const labels = await summariseLabels(lake);
+        return { labels: labels.map((label) => ({ ...label, values: label.values.slice(0, MOST_ROWS) })) };
+      }),
     )
     .get("/questions", (context) => context.json({ questions: describeQuestions() }))
     .get(

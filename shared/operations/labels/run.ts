@@ -91,7 +91,7 @@ async function startRun<Post>(
       await refuseClashingName(lake, name);
       return copySelection(lake, filter, typeof columns === "function" ? await columns(lake) : columns, folder);
     },
-    { lean: true },
+    { lean: true, range: filter },
   );
   if (count === 0) throw new InputError("No post is selected, so nothing was labelled.");
   const saved =

@@ -107,6 +107,7 @@ interface Asked {
 
 /** Compares the selection with the collection's other posts of the same kinds and languages. */
 export async function compareSelection(lake: Lake, { filter, selection, limit }: Asked): Promise<Comparison[]> {
+  await lake.widen();
   const alike = (["kind", "lang"] as const).flatMap((column) =>
     filter[column] ? `coalesce(${column}, '${UNKNOWN}') IN (${filter[column].map(literal)})` : [],
   );

@@ -3,6 +3,7 @@ import { countsByName, MEASURES, measuresSql, type NamedCounts } from "../../mod
 import type { BoardRow } from "../../model/board/row.ts";
 import { type Breakdown, LISTS, type ListName } from "../../model/board/tally.ts";
 import type { Ports } from "../../ports/index.ts";
+import type { TimeRange } from "../../storage/lake/layout.ts";
 import type { Lake } from "../../storage/lake/reader.ts";
 import { UsageError } from "../../util/errors.ts";
 import { rowsCovering, summed } from "../board.ts";
@@ -38,7 +39,7 @@ export interface Overview extends Summary {
   trending?: { since: string; until: string; posts: number; hashtags?: Leaders };
 }
 
-export type LakeReader = <Result>(job: (lake: Lake) => Promise<Result>) => Promise<Result>;
+export type LakeReader = <Result>(range: TimeRange, job: (lake: Lake) => Promise<Result>) => Promise<Result>;
 
 type Sources = Pick<Ports, "board" | "keyValues" | "clock">;
 type Counted = Omit<Overview, "filter">;
@@ -144,7 +145,7 @@ async function withExactLists(
   const inexact = LISTS.filter((name) => counted.lists[name]?.error);
   const recount = counted.trending?.hashtags?.error ? window : undefined;
   if (inexact.length === 0 && !recount) return counted;
-  return read(async (lake) => {
+  return read(filter, async (lake) => {
     const [selection, lists] = [await selectionOf(lake, filter), { ...counted.lists }];
     for (const name of inexact) lists[name] = await leadersInLake(lake, selection, name);
     const trending = recount ? await trendingInLake(lake, filter, recount) : counted.trending;
@@ -169,5 +170,5 @@ export async function overview(ports: Sources, query: RangeText & FilterText, re
     return { filter: text, ...(read ? await withExactLists(counted, filter, request, read) : counted) };
   }
   if (!read) throw new UsageError("A filter needs the lake, which `tattletale serve --azure` reads.");
-  return { filter: text, ...(await read((lake) => countInLake(lake, sources, filter, request))) };
+  return { filter: text, ...(await read(filter, (lake) => countInLake(lake, sources, filter, request))) };
 }

@@ -57,6 +57,7 @@ export const spikes = defineQuestion({
     const { since = "0000-01-01", until = "9999-12-31", ...anyTime } = filter;
     const range = { start: Date.parse(since), end: Date.parse(until) };
     // Posts outside the range still show what is usual.
+    await lake.widen();
     const context = await selectionOf(lake, anyTime);
     const outages = gaps.map(({ from, to }) => ({ start: Date.parse(from), end: Date.parse(to) }));
     const series = await readSeries(lake, context, range, outages);
