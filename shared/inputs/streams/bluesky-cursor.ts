@@ -1,4 +1,5 @@
 import { CLOCK_ERROR, MINUTE } from "../../util/durations.ts";
+import type { Resync } from "./bluesky-resyncs.ts";
 
 /** How far a Jetstream subscription has been read. */
 export interface Position {
@@ -9,6 +10,7 @@ export interface Position {
   /** The second wire format's exact cursor, which means something only to the host that gave it. */
   seq?: number;
   host: string;
+  resyncs?: Resync[];
 }
 
 /** Events are not in strict order of time, and servers' clocks differ, so a stream is resumed this much early. */

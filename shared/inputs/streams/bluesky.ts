@@ -8,6 +8,7 @@ import { InputError } from "../../util/errors.ts";
 import { BlueskyClient } from "../history/bluesky-client.ts";
 import { OVERLAP, type Position, Progress, timeCursor } from "./bluesky-cursor.ts";
 import { HandleLookUp } from "./bluesky-handles.ts";
+import { isResentHistory, withResync } from "./bluesky-resyncs.ts";
 import { parsedOrEmpty, parseUrl, Refusal } from "./http.ts";
 import type { LiveSource, Session, SourceOptions } from "./source.ts";
 import { tracker } from "./track.ts";
@@ -117,10 +118,15 @@ export function bluesky(options: SourceOptions): LiveSource<Position> {
             isChecked = true;
           }
           progress.event(event.time, now, { seq, host });
+          if (event.isSync) {
+            const resyncs = withResync(progress.position.resyncs, event.did, event.time);
+            progress.position = { ...progress.position, resyncs };
+          }
         }
         // A wait beyond the limit of silence means that this machine slept, which says nothing about the server.
         if (frame === "" && mayBeQuiet && now - waitingSince <= silence) progress.quiet(now - waitingSince, now);
-        const isKept = frame !== "" && (!event || (await isWanted(event, session)));
+        const isHistory = event && isResentHistory(progress.position.resyncs, event);
+        const isKept = frame !== "" && !isHistory && (!event || (await isWanted(event, session)));
         if (event && isKept) handles?.add(accountsIn(event));
         if (event?.identity.did && !isHandle(event.identity.handle)) handles?.refresh(event.did);
         await session.take(isKept ? [frame] : [], progress.position);

@@ -1,7 +1,7 @@
 import { instant, label } from "../../platforms/fields.ts";
 import { type Json, object, objects } from "../../platforms/json.ts";
 import { CLOCK_ERROR } from "../../util/durations.ts";
-import { InputError, UsageError } from "../../util/errors.ts";
+import { InputError, messageOf, UsageError } from "../../util/errors.ts";
 import { getJson, parsedOrEmpty, Refusal, type Request, tokenIn } from "./http.ts";
 import { closedOrigins, homeOf, idAt, isHashtag, recordOf, TOKEN, timeOfId } from "./mastodon-server.ts";
 import type { LiveSource, Session, SourceOptions } from "./source.ts";
@@ -9,6 +9,18 @@ import { withWebSocket } from "./websocket.ts";
 
 /** The newest id seen on each timeline that is followed. */
 type Position = (string | null)[];
+
+const PAGE_SIZE = 40;
+/** For all timelines together. Mastodon allows 300 such calls in 15 minutes, and a busy server outruns that for ever. */
+const CATCH_UP_PAGES = 250;
+
+/** How far one timeline's catch-up has come. It outlasts a connection, so that retries cannot extend it. */
+interface CatchUp {
+  pages: number;
+  /** The time of the newest post fetched. */
+  reachedAt?: number;
+  isDone?: boolean;
+}
 
 /** Ids sort by their length, then as text. */
 const newer = (seen: string | null | undefined, id: unknown): string | null =>
@@ -59,6 +71,10 @@ export function mastodon({ url: given, track, silence, once, env }: SourceOption
 
   const lineOf = (frame: Json): string => JSON.stringify(recordOf(home, frame));
 
+  const pagesEach = Math.max(2, Math.floor(CATCH_UP_PAGES / timelines.length));
+  const notBegun = (): CatchUp[] => timelines.map(() => ({ pages: 0 }));
+  let catchUps = notBegun();
+  let wasThrottled = false;
   let hasWarned = false;
 
   /** What the server says about itself. A feed that it withholds is reported once in a run. */
@@ -73,21 +89,27 @@ export function mastodon({ url: given, track, silence, once, env }: SourceOption
     return configuration;
   }
 
-  async function catchUp(session: Session<Position>, request: Request): Promise<void> {
+  /** Fetches what each timeline has gained, up to the time `until` or for as many pages as it is allowed. */
+  async function catchUp(session: Session<Position>, until: number, request: Request): Promise<void> {
     const { heardAt, clock } = session;
-    for (const [index, timeline] of timelines.entries()) {
+    for (const progress of catchUps) progress.isDone = false;
+    for (const [index, progress] of catchUps.entries()) {
       let cursor = cursorAt({ id: session.position?.[index] }, clock.now()) ?? (heardAt ? idAt(heardAt) : null);
       let after = cursor;
-      for (let before: string | null | undefined; after !== before; ) {
-        before = after;
-        const url = new URL(`/api/v1/timelines/${timeline}?limit=40`, home);
+      while (!progress.isDone && progress.pages < pagesEach) {
+        const before = after;
+        const url = new URL(`/api/v1/timelines/${timelines[index]}?limit=${PAGE_SIZE}`, home);
         if (after) url.searchParams.set("min_id", after);
         const askedAt = clock.now();
         const statuses = objects(await getJson(url, request));
+        progress.pages++;
         for (const status of statuses) {
           after = newer(after, status.id);
           cursor = newer(cursor, cursorAt(status, askedAt));
+          if (status.id === after) progress.reachedAt = timeOfId(after) ?? instant(status.created_at);
         }
+        // A busy timeline never gives an empty page.
+        progress.isDone = after === before || (statuses.length < PAGE_SIZE && (progress.reachedAt ?? 0) >= until);
         await session.take(
           statuses.map((payload) => lineOf({ event: "update", payload })),
           timelines.map((_, each) => (each === index ? cursor : (session.position?.[each] ?? null))),
@@ -99,10 +121,19 @@ export function mastodon({ url: given, track, silence, once, env }: SourceOption
   async function bridgeGap(session: Session<Position>, from: number, request: Request): Promise<void> {
     const to = session.clock.now();
     await session.gap(from, to, "not connected, so deletes and edits were missed; new posts are fetched afterwards");
-    await catchUp(session, request).catch(async (error: unknown) => {
-      if (!isFinal(error)) throw error;
-      await session.gap(from, to, `not connected, and the server refused to give the missed posts (${error.message})`);
+    let cause = "more posts were missed than the server's rate limit lets it fetch";
+    await catchUp(session, to, request).catch((error: unknown) => {
+      // Waiting out a throttle closes the live stream, so that is done only once.
+      const isThrottle = error instanceof Refusal && error.status === 429;
+      const givesUp = isFinal(error) || (isThrottle && wasThrottled);
+      wasThrottled ||= isThrottle;
+      if (!givesUp) throw error;
+      cause = `the server refused to give the missed posts (${messageOf(error)})`;
     });
+    const missedFrom = Math.min(...catchUps.map(({ isDone, reachedAt = from }) => (isDone ? Infinity : reachedAt)));
+    if (missedFrom <= to) await session.gap(missedFrom, to, `not connected, and ${cause}`);
+    catchUps = notBegun();
+    wasThrottled = false;
   }
 
   async function stream(session: Session<Position>, request: Request): Promise<void> {
@@ -136,7 +167,9 @@ export function mastodon({ url: given, track, silence, once, env }: SourceOption
 
   async function pass(session: Session<Position>, request: Request): Promise<void> {
     await readConfiguration(session, request);
-    await catchUp(session, request);
+    await catchUp(session, session.clock.now(), request);
+    if (catchUps.some(({ isDone }) => !isDone))
+      session.say("more is new than one pass fetches. The next pass goes on from here.");
     session.heard();
   }
 

@@ -15,6 +15,8 @@ export interface JetstreamEvent {
   commit: Json;
   account: Json;
   identity: Json;
+  /** Whether it says that the account's records are about to be sent again. Only the second format does. */
+  isSync?: boolean;
 }
 
 export function jetstreamEvent(record: Json): JetstreamEvent | undefined {
@@ -37,6 +39,7 @@ export function jetstreamEvent(record: Json): JetstreamEvent | undefined {
     commit: event.$type.endsWith("#commit") ? event : {},
     account: event.$type.endsWith("#account") ? object(event.account ?? event) : {},
     identity: event.$type.endsWith("#identity") ? object(event.identity ?? event) : {},
+    isSync: event.$type.endsWith("#sync"),
   };
 }
 

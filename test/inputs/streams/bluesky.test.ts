@@ -305,3 +305,25 @@ describe("a quiet subscription", () => {
     expect((Date.parse(to) - Date.parse(from)) / HOUR).toBeCloseTo(48 - 36, 1);
   });
 });
+
+test("a resynced account's history is passed over, also after a restart in the middle of it", async () => {
+  const at = new Date(START).toISOString();
+  const old = (name, fields) => commit(name, name, { at, createdAt: "2023-05-01T10:00:00Z", ...fields });
+  const events = [
+    { did: ADA, time_us: START * 1000, kind: "sync" },
+    old("history1"),
+    commit("missed", "missed", { at, createdAt: new Date(START - MINUTE).toISOString() }),
+    old("history2"),
+    old("backdated", { did: "did:plc:anotheraccount" }),
+    old("edited", { operation: "update" }),
+  ].map((event, index) => asV2(event, index + 1));
+  const { url } = await loopback({
+    socket: (socket, _, number) => sendAll(socket, number === 0 ? events.slice(0, 3) : events.slice(2)),
+  });
+  const { start, texts } = bench();
+  for (const kept of [["missed"], ["backdated", "edited", "missed"]]) {
+    const run = start(bluesky, { url: url + V2 });
+    await until(async () => expect(await texts()).toEqual(kept));
+    await run.stop();
+  }
+});

@@ -163,3 +163,47 @@ test.each([
   const [first = "", ...repeats] = said.filter((line) => line.includes("will come"));
   expect([first, repeats]).toEqual([expect.stringMatching(warning), []]);
 });
+
+/** A server that always has two more posts, with a post for each second since yesterday. */
+async function busyServer(isThrottled = () => false) {
+  const began = Date.now() - 86_400_000;
+  const nth = (number) => tootAt(began + number * 1000, `toot ${number}`);
+  let pages = 0;
+  const { url } = await loopback({
+    http({ url }, response) {
+      if (!url.pathname.includes("timelines")) return response.writeHead(404).end();
+      if (isThrottled(++pages)) return response.writeHead(429).end();
+      const after = url.searchParams.get("min_id");
+      const last = after ? (Number(BigInt(after) >> 16n) - began) / 1000 : 0;
+      answer(
+        response,
+        Array.from({ length: 2 }, (_, index) => nth(last + 2 - index)),
+      );
+    },
+    socket(socket, _, number) {
+      sendAll(socket, number === 0 ? updates([nth(0)]) : [frame("delete", "3")]);
+      if (number === 0) socket.close();
+    },
+  });
+  return { url, nth, pages: () => pages };
+}
+
+test.each([
+  ["its share of the rate limit", () => false, 250, 500, "more posts were missed"],
+  ["a second throttle", (page) => page > 2, 4, 4, "refused to give the missed posts (HTTP 429)"],
+])("a catch-up ends at %s, and the rest is a gap", async (_, isThrottled, pages, fetched, cause) => {
+  const server = await busyServer(isThrottled);
+  const { start, missed, archive } = bench();
+  start(mastodon, { url: server.url, env });
+  const gap = expect.objectContaining({ from: server.nth(fetched).created_at, cause: expect.stringContaining(cause) });
+  await until(async () => expect((await missed()).gaps).toContainEqual(gap));
+  await until(async () => expect(await archive()).toContainEqual(expect.stringContaining('"delete"')));
+  expect([server.pages(), (await archive()).length]).toEqual([pages, fetched + 2]);
+});
+
+test("--once ends on a busy server, and says that more is left", async () => {
+  const { url } = await busyServer();
+  const { start, said } = bench();
+  expect(await start(mastodon, { url, once: true }).done).toBe(500);
+  expect(said).toContainEqual(expect.stringContaining("The next pass goes on from here"));
+});
