@@ -1,4 +1,5 @@
 import type { Collection } from "../shared/ports/index.ts";
+import { capWatcher } from "./reached-caps.ts";
 
 /** Runs `job` with the pipeline working, then waits for whatever else is queued, so that the board is up to date. */
 export function finishWork<Result>(
@@ -10,6 +11,7 @@ export function finishWork<Result>(
     const signal = AbortSignal.any([failed, interrupted]);
     const result = await job(signal);
     await collection.quiet(signal);
+    await capWatcher(collection.ports)();
     return result;
   };
   return collection.whileWorking(run, { bulk });

@@ -2,8 +2,9 @@ import { Argument, type Command } from "commander";
 import { SERVICE_USES } from "../../shared/analysers/registry.ts";
 import { usesTransformer } from "../../shared/analysers/transformers/mood-choice.ts";
 import type { Backfill } from "../../shared/operations/backfill.ts";
+import { describeReachedCap, isPaid, readUsage } from "../../shared/storage/bookkeeping/caps.ts";
 import { loadSettings } from "../../shared/storage/settings.ts";
-import { InputError, UnavailableError } from "../../shared/util/errors.ts";
+import { CapError, InputError, UnavailableError } from "../../shared/util/errors.ts";
 import { grouped, plural } from "../../shared/util/numbers.ts";
 import { addCommand, type CollectionOptions, withCollection } from "../collection.ts";
 import { interruption } from "../interrupt.ts";
@@ -24,6 +25,7 @@ async function run(what: string, options: CollectionOptions): Promise<void> {
     say(`So far: ${plural(posts, "post")} read, ${plural(asked, service.subject)} asked about.`);
   };
 
+  let reachedCap: string | undefined;
   const counts = await withCollection(options, async (collection) => {
     if (what === "sentiment" && usesTransformer(await loadSettings(collection.ports.blobs))) {
       throw new InputError(
@@ -31,6 +33,7 @@ async function run(what: string, options: CollectionOptions): Promise<void> {
       );
     }
     const result = await backfill(service, collection.ports, interrupted, showProgress);
+    if (result.capped && isPaid(what)) reachedCap = describeReachedCap(await readUsage(what, collection.ports));
     if (result.updated === 0) return result;
     say(`Replaying the archive to update ${plural(result.updated, "post")}.`);
     await finishWork(collection, { interrupted }, (signal) => replay({}, collection.ports, signal));
@@ -43,6 +46,7 @@ async function run(what: string, options: CollectionOptions): Promise<void> {
     const outcome = `${grouped(answered)} answered, ${grouped(unanswerable)} with no answer, ${grouped(failed)} failed`;
     print(`Asked about ${plural(asked, service.subject)}: ${outcome}. Updated ${plural(updated, "post")}.`);
   }
+  if (reachedCap) throw new CapError(reachedCap);
   if (failed > 0)
     throw new UnavailableError(`No usable reply came for ${plural(failed, service.subject)}. Run it again to retry.`);
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Status } from "../../shared/reports/status.ts";
+import { describeReachedCap } from "../../shared/storage/bookkeeping/caps.ts";
 import type { UpkeepFailure } from "../../shared/storage/bookkeeping/upkeep-failure.ts";
 import { grouped, plural } from "../../shared/util/numbers.ts";
 import { addCommand, type CollectionOptions, reading } from "../collection.ts";
@@ -32,11 +33,13 @@ function notes({
   withheld,
   limits,
   upkeepFailure,
+  caps,
 }: Status): string[] {
   const withheldBySource = new Map<string, number>();
   for (const { source, count } of withheld) withheldBySource.set(source, (withheldBySource.get(source) ?? 0) + count);
   return [
     ...(upkeepFailure ? [failureNote(upkeepFailure)] : []),
+    ...caps.filter(({ reached }) => reached).map(describeReachedCap),
     `Newest post: ${newestPostAt ? `${newestPostAt.slice(0, 16)}Z (${age(newestPostAgeSeconds ?? 0)})` : "none with a time"}`,
     `Last stored: ${lastStoredAt ?? "never"}`,
     `Rejected records: ${grouped(rejected)}`,

@@ -9,7 +9,7 @@ import {
 import type { LiveSource, SourceOptions } from "../../shared/inputs/streams/source.ts";
 import { LeftOutTally } from "../../shared/operations/stream/left-out.ts";
 import type { Collection } from "../../shared/ports/index.ts";
-import { UsageError } from "../../shared/util/errors.ts";
+import { CapError, UsageError } from "../../shared/util/errors.ts";
 import { plural } from "../../shared/util/numbers.ts";
 import { CHUNK_INTERVAL } from "../chunk-interval.ts";
 import { addCommand, type CollectionOptions, withCollection } from "../collection.ts";
@@ -20,10 +20,11 @@ import { addReadOptions, type GivenReadOptions, readOptionsOf } from "../options
 import { addSettingsOption, useSettings } from "../options/settings.ts";
 import { describeLeftOut, leftOutFields } from "../output/left-out.ts";
 import { printJson, say } from "../output/terminal.ts";
+import { capWatcher } from "../reached-caps.ts";
 
 type Options = CollectionOptions &
   GivenReadOptions &
-  Pick<SourceOptions, "url" | "once" | "table" | "key" | "profiles" | "silence"> & {
+  Pick<SourceOptions, "url" | "once" | "table" | "key" | "profiles" | "expand" | "silence"> & {
     track?: string[];
     serve?: boolean;
     settings?: string;
@@ -62,14 +63,18 @@ async function run(
   host: ServerHost | undefined,
   tracker: LeftOutTally,
   stop: AbortSignal,
-): Promise<number> {
+  mentionCaps: () => Promise<void>,
+): Promise<{ records: number; reachedCap?: CapError }> {
   const { followSource } = await import("../../shared/operations/stream/follow.ts");
   const { SourceReporter } = await import("../../shared/operations/stream/reporter.ts");
   let nextReport = Date.now() + 5000;
+  let archived = 0;
   function progress(records: number): void {
+    archived = records;
     if (Date.now() < nextReport) return;
     nextReport = Date.now() + PROGRESS_INTERVAL;
     say(`${source.name}: ${plural(records, "record")} so far.`);
+    void mentionCaps();
   }
   const server =
     host && (await (await import("../../shared/adapters/http/server.ts")).startServer(collection, options, host));
@@ -81,12 +86,17 @@ async function run(
       { name: source.name, track: options.track ?? [], languages: read.lang },
       collection.ports,
     );
-    return await followSource(
+    const records = await followSource(
       source,
       { read, interval, once: options.once, reporter, tracker, say, progress },
       collection.ports,
       stop,
     );
+    return { records };
+  } catch (error) {
+    // What was paid for is still to be worked off and reported.
+    if (error instanceof CapError) return { records: archived, reachedCap: error };
+    throw error;
   } finally {
     if (server) await server.close();
   }
@@ -105,18 +115,21 @@ async function stream(name: string, options: Options): Promise<void> {
     env: process.env,
   });
   const host = options.serve ? dashboardHost(options) : undefined;
-  const { records, tally } = await withCollection(
+  const { records, reachedCap, tally } = await withCollection(
     options,
     async (collection) => {
       const { languages } = await useSettings(options, collection.ports);
       const { lang } = readOptionsOf({ lang: options.lang ?? languages });
       const tally = new LeftOutTally(collection.ports);
+      const mentionCaps = capWatcher(collection.ports);
       return collection.whileWorking(
         async (failed) => {
           if (lang !== "all")
             say(`Keeping posts in ${lang.join(", ")}. The rest are archived: replay --lang all brings them in.`);
           const stop = AbortSignal.any([interrupted, failed]);
-          const archived = await tally.during(() => run(source, { ...options, lang }, collection, host, tally, stop));
+          const outcome = await tally.during(() =>
+            run(source, { ...options, lang }, collection, host, tally, stop, mentionCaps),
+          );
           const patience = interrupted.aborted ? AbortSignal.timeout(LAST_WORK) : stop;
           if (!failed.aborted) {
             await collection.quiet(patience).catch((error: unknown) => {
@@ -125,7 +138,8 @@ async function stream(name: string, options: Options): Promise<void> {
           }
           failed.throwIfAborted();
           await tally.look();
-          return { records: archived, tally };
+          await mentionCaps();
+          return { ...outcome, tally };
         },
         { isServing: options.serve, onOutage: options.once ? undefined : host?.onOutage },
       );
@@ -138,6 +152,7 @@ async function stream(name: string, options: Options): Promise<void> {
     say(describeLeftOut(tally.leftOut));
     if (!tally.isComplete) say("The newest records have yet to be filtered, and are not in that count.");
   }
+  if (reachedCap) throw reachedCap;
   if (options.once) interrupted.throwIfAborted();
 }
 
@@ -151,6 +166,11 @@ export function register(program: Command): void {
     .option("--table <name>", `the table to read (${takersOf("table")})`)
     .option("--key <column>", `the column that grows with each new row (${takersOf("key")})`)
     .option("--profiles <address>", `the server to look handles up at, or none (${takersOf("profiles")})`)
+    .option(
+      "--expand <what>",
+      `also fetch authors, places or references, which are billed (${takersOf("expand")})`,
+      phrases,
+    )
     .option("--silence <seconds>", "how long a connection may be silent before it is replaced", seconds, 30)
     .option("--serve", "show the dashboard meanwhile")
     .addOption(portOption())

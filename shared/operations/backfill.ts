@@ -17,6 +17,8 @@ export interface Backfill {
   failed: number;
   /** Posts that the cached results would change, which takes a replay. */
   updated: number;
+  /** Set if the month's cap kept some requests from being sent. */
+  capped?: true;
 }
 
 type StoredPost = NonNullable<PostDocument["post"]>;
@@ -52,7 +54,10 @@ export async function backfill(
   await ports.services[service.name]();
   const counts: Backfill = { posts: 0, asked: 0, answered: 0, unanswerable: 0, failed: 0, updated: 0 };
   const failedKeys = new Set<string>();
-  const mayCall = (key: string): boolean => !failedKeys.has(key);
+  const mayCall = (key: string): boolean => !counts.capped && !failedKeys.has(key);
+  const onCap = (): void => {
+    counts.capped = true;
+  };
   const onReply = (key: string, reply: Reply<ServiceName>): void => {
     if (reply === undefined) failedKeys.add(key);
     counts.asked++;
@@ -60,7 +65,8 @@ export async function backfill(
   };
   for await (const posts of rounds(service, ports)) {
     signal?.throwIfAborted();
-    const resultOf = await lookUp(service.name, posts.flatMap(service.requestsOf), ports, { mayCall, onReply, signal });
+    const requests = posts.flatMap(service.requestsOf);
+    const resultOf = await lookUp(service.name, requests, ports, { mayCall, onReply, onCap, signal });
     counts.posts += posts.length;
     counts.updated += posts.filter((post) => changes(post, service.apply(post, resultOf))).length;
     onProgress?.(counts);

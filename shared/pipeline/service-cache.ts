@@ -3,9 +3,11 @@ import type { ResultOf, ServiceCache } from "../analysers/analyser.ts";
 import type { Ports } from "../ports/index.ts";
 import type { KeyValueStore } from "../ports/key-values.ts";
 import type { Reply, Service, ServiceName, ServiceRequest, ServiceResult } from "../ports/services.ts";
+import { isPaid, reserve } from "../storage/bookkeeping/caps.ts";
 import { eachAtOnce } from "../util/concurrency.ts";
 import { digest } from "../util/digest.ts";
 import { slices } from "../util/iterables.ts";
+import { sum } from "../util/numbers.ts";
 
 export const SERVICE_CACHE = "answers";
 const VERSION = 1;
@@ -30,15 +32,20 @@ export interface LookUpOptions {
   /** Whether to call the service for the request with this key, if the cache lacks it. */
   mayCall(key: string): boolean;
   onReply?(key: string, reply: Reply<ServiceName>): void;
+  /** Told when the month's cap keeps some requests from being sent. */
+  onCap?(): void;
   signal?: AbortSignal;
 }
 
-/** Finds each distinct request in the cache, or else sends it. A result is cached as soon as it comes. */
+/**
+ * Finds each distinct request in the cache, or else sends it. A result is cached as soon as it comes.
+ * A request beyond the month's cap gets no result, so its post goes on with the built-in analysis.
+ */
 export async function lookUp<Name extends ServiceName>(
   name: Name,
   requests: readonly ServiceRequest<Name>[],
-  { keyValues, services }: Pick<Ports, "keyValues" | "services">,
-  { mayCall, onReply, signal }: LookUpOptions,
+  { clock, keyValues, services }: Pick<Ports, "clock" | "keyValues" | "services">,
+  { mayCall, onReply, onCap, signal }: LookUpOptions,
 ): Promise<ResultOf<Name>> {
   const byKey = new Map(requests.map((request) => [keyOf(name, request), request]));
   const replies = new Map<string, Reply<Name>>();
@@ -51,12 +58,18 @@ export async function lookUp<Name extends ServiceName>(
   if (missing.length > 0) {
     const service: Service<Name> = await services[name]();
     if (!(await isInUse(name, keyValues))) await keyValues.put(SERVICE_CACHE, `in-use.${name}`, { version: VERSION });
+    const costsOf = (batch: typeof missing): number[] => batch.map(([, request]) => service.unitsOf?.(request) ?? 1);
+    const reservation = isPaid(name) ? await reserve(name, costsOf(missing), { clock, keyValues }) : undefined;
+    const allowed = missing.slice(0, reservation?.granted);
+    if (allowed.length < missing.length) onCap?.();
+    let spent = 0;
     const call = async (batch: typeof missing): Promise<void> => {
       signal?.throwIfAborted();
       const received = await service.call(
         batch.map(([, request]) => request),
         signal,
       );
+      spent += sum(costsOf(batch));
       await eachAtOnce(batch.entries(), ROWS_AT_ONCE, async ([at, [key]]) => {
         const answer = received[at];
         replies.set(key, answer);
@@ -65,7 +78,7 @@ export async function lookUp<Name extends ServiceName>(
           await keyValues.put(SERVICE_CACHE, key, { version: VERSION, answer } satisfies CachedResult<Name>);
       });
     };
-    await eachAtOnce(slices(missing, service.batchSize), CALLS_AT_ONCE, call);
+    await eachAtOnce(slices(allowed, service.batchSize), CALLS_AT_ONCE, call).finally(() => reservation?.settle(spent));
   }
   return (request) => replies.get(keyOf(name, request)) ?? undefined;
 }

@@ -20,6 +20,8 @@ export type Reply<Name extends ServiceName> = ServiceResult<Name> | null | undef
 export interface Service<Name extends ServiceName> {
   /** The most requests that one call takes. */
   readonly batchSize: number;
+  /** How many units a request is billed as, where that can be more than one. */
+  unitsOf?(request: ServiceRequest<Name>): number;
   /** One reply for each request, in order. It keeps to the service's rate limit. An outage is an `UnavailableError`. */
   call(requests: readonly ServiceRequest<Name>[], signal?: AbortSignal): Promise<Reply<Name>[]>;
 }

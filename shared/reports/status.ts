@@ -2,6 +2,7 @@ import type { QueueName } from "../model/queues.ts";
 import { ACTIVITY_KEPT, lastStoredAt, readActivity } from "../pipeline/activity.ts";
 import { STAGE_NAMES, STAGES, type StageName } from "../pipeline/topology.ts";
 import type { Ports } from "../ports/index.ts";
+import { readAllUsage, type Usage } from "../storage/bookkeeping/caps.ts";
 import { readGaps } from "../storage/bookkeeping/gaps.ts";
 import { readLimits } from "../storage/bookkeeping/limits.ts";
 import { unfinishedBatches } from "../storage/bookkeeping/receipts.ts";
@@ -39,6 +40,8 @@ export interface Status extends Awaited<ReturnType<typeof readGaps>> {
   limits: { day: string; atLeast: number }[];
   /** Null unless upkeep is failing, so that deleted posts are not being erased. */
   upkeepFailure: UpkeepFailure | null;
+  /** This month's use of each paid service. */
+  caps: Usage[];
 }
 
 async function stageStatuses({ bus, clock, keyValues }: Ports): Promise<StageStatus[]> {
@@ -72,7 +75,7 @@ async function newestPostAt(ports: Ports): Promise<string | undefined> {
 }
 
 export async function status(ports: Ports): Promise<Status> {
-  const [stages, unfinished, rejected, newest, storedAt, limits, gaps, upkeepFailure] = await Promise.all([
+  const [stages, unfinished, rejected, newest, storedAt, limits, gaps, upkeepFailure, caps] = await Promise.all([
     stageStatuses(ports),
     unfinishedBatches(ports.keyValues),
     countRejected(ports),
@@ -81,6 +84,7 @@ export async function status(ports: Ports): Promise<Status> {
     readLimits(ports.keyValues),
     readGaps(ports.keyValues),
     readUpkeepFailure(ports.keyValues),
+    readAllUsage(ports),
   ]);
   return {
     stages,
@@ -91,6 +95,7 @@ export async function status(ports: Ports): Promise<Status> {
     lastStoredAt: storedAt === undefined ? null : new Date(storedAt).toISOString(),
     limits,
     upkeepFailure,
+    caps,
     ...gaps,
   };
 }

@@ -18,6 +18,9 @@ export class UserError extends Error {
 /** A failure that the user can mend. Its message is shown as it is, with no stack trace (exit status 1). */
 export class InputError extends UserError {}
 
+/** A paid service may not be used any more this month. What was gathered until then is sound. */
+export class CapError extends InputError {}
+
 /** A command line that makes no sense (exit status 2). */
 export class UsageError extends UserError {}
 

@@ -21,6 +21,7 @@ const COPIED = new Map<string, (value: unknown) => unknown>([
   [MANIFESTS, (manifest) => lastingFields(manifest as Manifest)],
   ["format", whole],
   ["bans", whole],
+  ["caps", whole],
   ["cursors", whole],
   ["files", whole],
   ["gaps", whole],

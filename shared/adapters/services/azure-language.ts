@@ -5,6 +5,7 @@ import type { Service } from "../../ports/services.ts";
 import { azureApi } from "./azure-api.ts";
 
 const LONGEST_TEXT = 5120;
+const CHARACTERS_IN_BILLED_UNIT = 1000;
 /** A mixed post that leans less than this is neutral. */
 const LEAST_LEAN = 0.25;
 
@@ -43,6 +44,7 @@ export function azureLanguage(env: NodeJS.ProcessEnv, clock: Clock): Service<"se
   );
   return {
     batchSize: 10,
+    unitsOf: ({ text }) => Math.ceil(Math.min(text.length, LONGEST_TEXT) / CHARACTERS_IN_BILLED_UNIT),
     async call(requests, signal) {
       const documents = requests.map(({ text, lang }, at) => ({
         id: String(at),

@@ -16,10 +16,15 @@ function retryTime(header: Header, now: number): number {
 /** An HTTP answer other than the one asked for. */
 export class Refusal extends Error {
   readonly status: number;
+  /** The JSON that came with it, if any. */
+  readonly problem: Json;
   private readonly header: Header;
 
-  constructor(status: number, header: Header = () => undefined) {
-    super(`HTTP ${status}`);
+  constructor(status: number, header: Header = () => undefined, problem: Json = {}) {
+    // A title is shown only if it is a few plain words, so that a server cannot echo a token into a message.
+    const title = typeof problem.title === "string" && /^[a-z ]{1,60}$/i.test(problem.title) && problem.title;
+    super(title ? `HTTP ${status}, ${title}` : `HTTP ${status}`);
+    this.problem = problem;
     this.status = status;
     this.header = header;
   }
@@ -72,6 +77,17 @@ export interface Request {
   body?: unknown;
 }
 
+const LONGEST_PROBLEM = 10_000;
+
+async function problemIn({ body }: Response): Promise<Json> {
+  let text = "";
+  for await (const part of body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    text += part;
+    if (text.length > LONGEST_PROBLEM) break;
+  }
+  return parsedOrEmpty(text);
+}
+
 /** Yields an empty string once the server has answered, then the body as it comes. Time spent by the consumer is not silence. */
 export async function* bodyOf(url: URL, { token, silence, signal, body }: Request): AsyncGenerator<string> {
   signal.throwIfAborted();
@@ -91,7 +107,10 @@ export async function* bodyOf(url: URL, { token, silence, signal, body }: Reques
         signal: connection.signal,
       }),
     );
-    if (!response.ok || !response.body) throw new Refusal(response.status, (name) => response.headers.get(name));
+    if (!response.ok || !response.body) {
+      const problem = await promptly(problemIn(response)).catch(() => ({}));
+      throw new Refusal(response.status, (name) => response.headers.get(name), problem);
+    }
     yield "";
     const reader = response.body.getReader();
     const decoder = new TextDecoder();

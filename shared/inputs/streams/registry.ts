@@ -1,7 +1,7 @@
 import type { LiveSource, SourceOptions } from "./source.ts";
 
 /** The options of `stream` that only some sources take. */
-export const SOURCE_OPTIONS = ["track", "once", "table", "key", "profiles"] as const;
+export const SOURCE_OPTIONS = ["track", "once", "table", "key", "profiles", "expand"] as const;
 export type SourceOption = (typeof SOURCE_OPTIONS)[number];
 
 export interface SourceEntry {
@@ -28,8 +28,8 @@ export const LIVE_SOURCES: Record<string, SourceEntry> = {
     load: async () => (await import("./mastodon.ts")).mastodon,
   },
   x: {
-    takes: ["track"],
-    examples: ['--track "xbox -is:retweet" --azure'],
+    takes: ["track", "expand"],
+    examples: ['--track "xbox lang:en -is:retweet" --expand authors --azure'],
     load: async () => (await import("./x.ts")).x,
   },
   mysql: {

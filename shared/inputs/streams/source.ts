@@ -1,5 +1,6 @@
 import type { Source } from "../../model/sources.ts";
 import type { Clock } from "../../ports/clock.ts";
+import type { PaidService } from "../../storage/bookkeeping/caps.ts";
 
 /** What `stream` was told about a source. */
 export interface SourceOptions {
@@ -11,6 +12,8 @@ export interface SourceOptions {
   once?: boolean;
   /** The server that Bluesky's handles are looked up at, or `none`. */
   profiles?: string;
+  /** What X is to send with each post, and may bill for. */
+  expand?: readonly string[];
   /** MySQL's table and growing column, and the `--map` that its rows will be read with. */
   table?: string;
   key?: string;
@@ -26,6 +29,8 @@ export interface Session<Position> {
   readonly clock: Clock;
   /** `position` is saved only once these records and all before them are archived. Waits while the pipeline is behind. */
   take(records: readonly string[], position?: Position): Promise<void>;
+  /** Takes records that cost `units` of the source's `paidService`. Then it throws `CapError` if the month's cap is reached. */
+  takeBilled(records: readonly string[], units: number): Promise<void>;
   /** Whether the post store knows this key. A post that is still in the pipeline is not yet there. */
   holds(key: string): Promise<boolean>;
   /** The time of a platform's newest stored post, passing over those dated in the future. It reads the whole lake. */
@@ -45,6 +50,8 @@ export interface LiveSource<Position> {
   identity: string;
   /** What must never be shown, even where a server sends it back. */
   secret?: string;
+  /** The cap that its records count against. A run does not start once that is reached. */
+  paidService?: PaidService;
   /** Reads one connection. It returns when a single pass is done; an `InputError` ends the run, and any other error is retried. */
   read(session: Session<Position>, signal: AbortSignal): Promise<void>;
   /** Work that goes on beside `read`, across its connections, until `signal` aborts. */

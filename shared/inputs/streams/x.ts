@@ -1,8 +1,10 @@
 import { label } from "../../platforms/fields.ts";
-import { object, objects } from "../../platforms/json.ts";
+import { isObject, object, objects } from "../../platforms/json.ts";
 import { v1Notice } from "../../platforms/twitter/v1.ts";
+import { includesOf } from "../../platforms/twitter/v2.ts";
 import { backOff } from "../../util/back-off.ts";
-import { InputError } from "../../util/errors.ts";
+import { CapError, InputError, UsageError } from "../../util/errors.ts";
+import { sum } from "../../util/numbers.ts";
 import { bodyOf, getJson, MAX_RECORD, parsedOrEmpty, parseUrl, Refusal, type Request, tokenIn } from "./http.ts";
 import type { LiveSource, Session, SourceOptions } from "./source.ts";
 
@@ -12,12 +14,43 @@ const TOKEN = "X_BEARER_TOKEN";
 /** Marks the rules that are ours to delete. */
 const TAG = "tattletale";
 
-const FIELDS = new URLSearchParams({
-  "tweet.fields": "created_at,lang,entities,geo,note_tweet,referenced_tweets,conversation_id,public_metrics",
-  expansions: "author_id,geo.place_id,referenced_tweets.id,referenced_tweets.id.author_id,in_reply_to_user_id",
-  "user.fields": "location,public_metrics",
-  "place.fields": "country_code,geo,name,place_type",
-});
+/** What `--expand` can ask for. X bills for each user, place and post that these add. */
+const EXPANSIONS = new Map([
+  ["authors", ["author_id"]],
+  ["places", ["geo.place_id"]],
+  ["references", ["referenced_tweets.id", "referenced_tweets.id.author_id", "in_reply_to_user_id"]],
+]);
+/** X's price for a user is that of two posts, and for a place that of one. */
+const UNITS_FOR_USER = 2;
+
+function fieldsFor(expand: readonly string[]): URLSearchParams {
+  const expansions = expand.flatMap((name) => {
+    const asked = EXPANSIONS.get(name.toLowerCase());
+    if (asked) return asked;
+    throw new UsageError(`--expand takes ${[...EXPANSIONS.keys()].join(", ")}, with commas between them.`);
+  });
+  return new URLSearchParams({
+    "tweet.fields":
+      "author_id,created_at,lang,entities,geo,note_tweet,referenced_tweets,in_reply_to_user_id,conversation_id,public_metrics",
+    ...(expansions.length > 0 && {
+      expansions: expansions.join(","),
+      "user.fields": "location,public_metrics",
+      "place.fields": "country_code,geo,name,place_type",
+    }),
+  });
+}
+
+/** The most that X may bill for a record, in posts. It bills a repeat only once a day, which this does not allow for. */
+function unitsOf(text: string): number {
+  const record = parsedOrEmpty(text);
+  if (!isObject(record.data)) return 0;
+  const { users, tweets, places } = includesOf(record);
+  return new Set([record.data.id, ...tweets.keys()]).size + places.size + UNITS_FOR_USER * users.size;
+}
+
+/** X's own monthly cap comes as a 429, like a passing throttle. */
+const isUsageCap = ({ problem: { title, type } }: Refusal): boolean =>
+  title === "UsageCapExceeded" || label(type)?.endsWith("/usage-capped") === true;
 
 const WINDOW = 15 * 60_000;
 const CONNECTS_IN_WINDOW = 50;
@@ -70,7 +103,8 @@ async function stream(url: URL, request: Request, session: Session<never>): Prom
     if (lines.length > 0 || part === "") session.heard();
     const records = lines.map((line) => line.trim()).filter(Boolean);
     // In the archive a limit notice would be counted a second time, as those of files are.
-    await session.take(records.filter((record) => !isLimit(record)));
+    const kept = records.filter((record) => !isLimit(record));
+    await session.takeBilled(kept, sum(kept.map(unitsOf)));
     for (const record of records.filter(isLimit)) {
       const notice = v1Notice(parsedOrEmpty(record));
       // Each notice is the connection's running total.
@@ -89,9 +123,10 @@ function backOffFor(error: unknown, failures: number, now: number): number {
   );
 }
 
-export function x({ url: given = API, track, silence, env }: SourceOptions): LiveSource<never> {
+export function x({ url: given = API, track, expand = [], silence, env }: SourceOptions): LiveSource<never> {
   const base = parseUrl(given, ["https", "http"], API);
   const address = base.origin + base.pathname.replace(/\/$/, "").replace(STREAM, "") + STREAM;
+  const fields = fieldsFor(expand);
   const token = tokenIn(env, TOKEN);
   if (!token) throw new InputError(`Set ${TOKEN} to your X app's bearer token.`);
   let areRulesSet = track.length === 0;
@@ -103,14 +138,20 @@ export function x({ url: given = API, track, silence, env }: SourceOptions): Liv
     name: "x",
     identity: "x",
     secret: token,
+    paidService: "x",
     async read(session, signal) {
       const request = { token, silence, signal };
       connects = [...connects.slice(1 - CONNECTS_IN_WINDOW), session.clock.now()];
       try {
         if (!areRulesSet) await setRules(new URL(`${address}/rules`), track, request, session);
         areRulesSet = true;
-        await stream(new URL(`${address}?${FIELDS}`), request, session);
+        await stream(new URL(`${address}?${fields}`), request, session);
       } catch (error) {
+        if (error instanceof Refusal && isUsageCap(error)) {
+          throw new CapError(
+            `X's own monthly cap for this account is reached (${error.message}). Raise it in X's developer console, or wait for the next billing period.`,
+          );
+        }
         if (!(error instanceof Refusal && error.isFinal)) throw error;
         throw new InputError(
           `X refused the request (${error.message}). ${FIXES.get(error.status) ?? "Check --url and --track."}`,

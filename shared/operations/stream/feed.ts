@@ -11,6 +11,7 @@ import { literal } from "../../storage/lake/sql.ts";
 import { backOff } from "../../util/back-off.ts";
 import { digest } from "../../util/digest.ts";
 import { InputError, UnavailableError } from "../../util/errors.ts";
+import { Meter } from "./meter.ts";
 import type { SourceReporter } from "./reporter.ts";
 
 interface Cursor<Position> {
@@ -43,6 +44,7 @@ export class Feed<Position> implements Session<Position> {
   private readonly ports: Ports;
   private readonly source: LiveSource<Position>;
   private readonly options: FeedOptions;
+  private readonly meter: Meter | undefined;
   private records: string[] = [];
   private size = 0;
   private isChanged = false;
@@ -57,6 +59,7 @@ export class Feed<Position> implements Session<Position> {
     this.options = options;
     this.ports = ports;
     this.clock = ports.clock;
+    this.meter = source.paidService && new Meter(source.paidService, ports);
   }
 
   async resume(): Promise<void> {
@@ -65,6 +68,8 @@ export class Feed<Position> implements Session<Position> {
       throw new InputError(`A newer Tattletale saved the cursor of ${this.source.name}.`);
     this.position = saved?.position;
     this.heardAt = saved?.heardAt;
+    await this.meter?.save();
+    this.meter?.throwIfReached();
   }
 
   async take(records: readonly string[], position: Position | undefined = this.position): Promise<void> {
@@ -78,6 +83,12 @@ export class Feed<Position> implements Session<Position> {
     if (!this.isFull || this.isClosed) return;
     this.nap.abort();
     await new Promise<void>((resolve) => this.waitingForRoom.push(resolve));
+  }
+
+  async takeBilled(records: readonly string[], units: number): Promise<void> {
+    this.meter?.add(units);
+    await this.take(records);
+    this.meter?.throwIfReached();
   }
 
   async holds(key: string): Promise<boolean> {
@@ -161,11 +172,12 @@ export class Feed<Position> implements Session<Position> {
 
   private async flush(stop: AbortSignal): Promise<void> {
     if (!this.isChanged) return;
-    const { records, position, heardAt, ports, source } = this;
+    const { records, position, heardAt, ports, source, meter } = this;
     this.records = [];
     this.size = 0;
     this.isChanged = false;
     this.makeRoom();
+    if (meter) await this.despiteOutages(() => meter.save(), stop);
     if (records.length > 0) {
       const chunk = {
         bytes: Buffer.from(`${records.join("\n")}\n`),

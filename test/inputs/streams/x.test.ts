@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { authorization } from "../../../shared/inputs/streams/http.ts";
 import { x } from "../../../shared/inputs/streams/x.ts";
+import { readUsage, setCap } from "../../../shared/storage/bookkeeping/caps.ts";
+import { DAY } from "../../../shared/util/durations.ts";
+import { json, scratch, tattletale } from "../../support/cli.ts";
 import { tweetId } from "../../support/tweets.ts";
 import { answer, bench, loopback, until } from "./support.ts";
 
@@ -119,3 +122,62 @@ test("a token is put only on a request that is encrypted or stays on this machin
   expect(() => authorization(new URL("http://api.example"), "example-token")).toThrow("not encrypted");
   expect(authorization(new URL("https://api.example"), "a")).toEqual({ authorization: "Bearer a" });
 });
+
+const lines = (from, count) => Array.from({ length: count }, (_, index) => line(from + index)).join("");
+
+test("the default cap stops a stream, holds through a restart, and lifts when raised or in a new month", async () => {
+  const server = await scripted([
+    (response) => response.write(lines(0, 10_000)),
+    (response) => response.write(lines(10_000, 2)),
+    (response) => response.write(lines(10_002, 1)),
+  ]);
+  const { start, archive, ports, skip } = bench();
+  const options = { url: server.url, env };
+  for (const _ of ["first run", "restart"])
+    await expect(start(x, options).done).rejects.toThrow(/cap of 10,000 posts for X \(about \$50\.00\).*caps x/);
+  expect([server.requests.length, (await archive()).length]).toEqual([1, 10_000]);
+
+  await setCap("x", 10_001, ports);
+  await expect(start(x, options).done).rejects.toThrow("cap of 10,001 posts");
+  expect(await archive()).toHaveLength(10_002);
+
+  skip(31 * DAY);
+  start(x, options);
+  await until(async () => expect(await readUsage("x", ports)).toMatchObject({ used: 1, reached: false }));
+});
+
+test("the command counts what it paid for before it exits at the cap", async () => {
+  const data = ["--data", scratch()];
+  const { url } = await scripted([(response) => response.write(lines(0, 3))]);
+  expect(await json(["caps", "x", "2", ...data])).toMatchObject([{ service: "x", used: 0, cap: 2 }]);
+  const run = await tattletale(["stream", "x", "--url", url, "--lang", "all", "--json", ...data], { env });
+  expect(run).toMatchObject({ status: 1, stderr: expect.stringContaining("cap of 2 posts") });
+  expect(JSON.parse(run.stdout)).toEqual({ records: 3 });
+  expect(await json(["counters", ...data])).toMatchObject({ posts: 3 });
+  expect((await tattletale(["status", ...data])).stdout).toContain("cap of 2 posts");
+});
+
+test("expansions are asked for only by name, and count against the cap at their prices", async () => {
+  const data = { id: tweetId(1), text: "café", author_id: "7" };
+  const includes = { users: [{ id: "7" }], places: [{ id: "a1" }], tweets: [data, { id: tweetId(2), text: "quoted" }] };
+  const server = await scripted([refuse(401), (response) => response.end(`${JSON.stringify({ data, includes })}\r\n`)]);
+  const { start, ports } = bench();
+  for (const expand of [undefined, ["authors", "Places"]])
+    await expect(start(x, { url: server.url, env, expand }).done).rejects.toThrow("HTTP 401");
+  const [plain, expanded] = server.requests.map(({ url }) => url.searchParams);
+  expect([plain.get("expansions"), expanded.get("expansions")]).toEqual([null, "author_id,geo.place_id"]);
+  expect(plain.get("tweet.fields")).toContain("author_id");
+  expect(await readUsage("x", ports)).toMatchObject({ used: 5 });
+  expect(() => start(x, { url: server.url, env, expand: ["media"] })).toThrow("authors, places, references");
+});
+
+test.each([{ title: "UsageCapExceeded" }, { type: "https://api.x.com/2/problems/usage-capped" }])(
+  "X's own monthly cap ends the run, where another 429 is waited out (%j)",
+  async (problem) => {
+    const refusing = (body) => (response) => response.writeHead(429).end(JSON.stringify(body));
+    const { url } = await scripted([refusing({ title: "ConnectionException" }), refusing(problem)]);
+    const { start, waits, said } = bench();
+    await expect(start(x, { url, env }).done).rejects.toThrow("X's own monthly cap");
+    expect([waits, said]).toEqual([[60_000], [expect.stringContaining("HTTP 429, ConnectionException")]]);
+  },
+);
