@@ -32,7 +32,7 @@ resource app 'Microsoft.Web/sites@2023-12-01' = {
       appSettings: [for setting in items(union(settings, serviceSettings)): { name: setting.key, value: setting.value }]
     }
     functionAppConfig: {
-      runtime: { name: 'node', version: '22' }
+      runtime: { name: 'node', version: '24' }
       deployment: {
         storage: {
           type: 'blobContainer'

@@ -8,7 +8,9 @@ param appId string
 
 var roles = loadJsonContent('roles.json')
 
-resource vault 'Microsoft.KeyVault/vaults@2023-07-01' = {
+// Every earlier API version retires on 2027-02-27. Older Bicep releases have no types for this one (BCP081).
+#disable-next-line BCP081
+resource vault 'Microsoft.KeyVault/vaults@2026-02-01' = {
   name: name
   location: location
   properties: {
@@ -19,13 +21,15 @@ resource vault 'Microsoft.KeyVault/vaults@2023-07-01' = {
   }
 }
 
-resource language 'Microsoft.KeyVault/vaults/secrets@2023-07-01' = if (!empty(languageKey)) {
+#disable-next-line BCP081
+resource language 'Microsoft.KeyVault/vaults/secrets@2026-02-01' = if (!empty(languageKey)) {
   parent: vault
   name: 'language-key'
   properties: { value: languageKey }
 }
 
-resource maps 'Microsoft.KeyVault/vaults/secrets@2023-07-01' = if (!empty(mapsKey)) {
+#disable-next-line BCP081
+resource maps 'Microsoft.KeyVault/vaults/secrets@2026-02-01' = if (!empty(mapsKey)) {
   parent: vault
   name: 'maps-key'
   properties: { value: mapsKey }
