@@ -36,8 +36,8 @@ export function start(args, { input, env, cwd } = {}) {
 export const tattletale = (args, options) => start(args, options).done;
 
 /** Runs a command that must succeed, with `--json`, and parses its result. */
-export async function json(args, options) {
-  const { status, stdout, stderr } = await tattletale([...args, "--json"], options);
+export async function json(args, options, run = tattletale) {
+  const { status, stdout, stderr } = await run([...args, "--json"], options);
   if (status !== 0) throw new Error(`tattletale ${args.join(" ")} exited with ${status}: ${stderr}`);
   return JSON.parse(stdout);
 }

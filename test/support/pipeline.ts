@@ -12,15 +12,16 @@ export function fileOf(content, name = "posts.ndjson") {
 }
 
 /** A collection, used through the real command. */
-export function collection(folder = join(scratch(), "data")) {
+export function collection(folder = join(scratch(), "data"), run = tattletale) {
   const inFolder = (args) => [...args, "--data", folder];
+  const resultOf = (...args) => json(inFolder(args), undefined, run);
   return {
     folder,
     args: inFolder,
-    run: (args, options) => tattletale(inFolder(args), options),
-    json: (...args) => json(inFolder(args)),
-    ingest: (records, ...args) => json(inFolder(["ingest", fileOf(records), ...args])),
-    sql: (query) => json(inFolder(["sql", query])),
+    run: (args, options) => run(inFolder(args), options),
+    json: resultOf,
+    ingest: (records, ...args) => resultOf("ingest", fileOf(records), ...args),
+    sql: (query) => resultOf("sql", query),
     /** Reaches past the product, to damage or inspect its database. */
     database(use) {
       const sqlite = new Sqlite(join(folder, "tattletale.db"));
