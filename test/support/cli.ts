@@ -2,18 +2,14 @@ import { spawn } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
 import { packageFile } from "../../shared/util/package-files.ts";
-
-const folders = [];
-afterAll(() => {
-  for (const folder of folders.splice(0)) rmSync(folder, { recursive: true, force: true });
-});
+import { onFileFinished } from "./file-end.ts";
 
 /** A new folder that is removed when the test file ends. */
 export function scratch() {
-  folders.push(mkdtempSync(join(tmpdir(), "tattletale-")));
-  return folders.at(-1);
+  const folder = mkdtempSync(join(tmpdir(), "tattletale-"));
+  onFileFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
 }
 
 /** Starts the built command as a real process. `done` resolves with its exit status and output. */

@@ -1,17 +1,13 @@
 import { closeSync, constants, openSync, writeSync } from "node:fs";
-import { afterAll } from "vitest";
 import { openLocalPorts } from "../../../shared/adapters/local/ports.ts";
 import { appendSegment, partitionOf } from "../../../shared/storage/lake/segments.ts";
 import { scratch } from "../../support/cli.ts";
-
-const opened = [];
-afterAll(() => {
-  for (const ports of opened.splice(0)) ports.close();
-});
+import { onFileFinished } from "../../support/file-end.ts";
 
 export function openBlobs(folder = scratch()) {
-  opened.push(openLocalPorts(folder));
-  return opened.at(-1).blobs;
+  const ports = openLocalPorts(folder);
+  onFileFinished(() => ports.close());
+  return ports.blobs;
 }
 
 /** A collection whose lake holds these posts. `data` is its command-line option. */
