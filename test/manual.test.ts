@@ -9,7 +9,8 @@ import { z } from "zod";
 import { ANALYSERS } from "../shared/analysers/registry.ts";
 import { settingsSchema } from "../shared/model/settings.ts";
 import { packageFile } from "../shared/util/package-files.ts";
-import { json, scratch, tattletale } from "./support/cli.ts";
+import { scratch } from "./support/cli.ts";
+import { json, tattletale } from "./support/quick-cli.ts";
 
 const read = (path) => readFileSync(packageFile(path), "utf8");
 const filesIn = (folder, ending) =>

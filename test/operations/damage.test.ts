@@ -7,7 +7,8 @@ import { FORMAT } from "../../shared/operations/migrations.ts";
 import { SERVICE_CACHE } from "../../shared/pipeline/service-cache.ts";
 import { recordsBeforeCut } from "../../shared/storage/archive/raw.ts";
 import { scratch } from "../support/cli.ts";
-import { collection, fileOf } from "../support/pipeline.ts";
+import { fileOf } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { deleteOf, tweet } from "../support/tweets.ts";
 
 const cut = (path, share = 0.7) => truncateSync(path, Math.floor(statSync(path).size * share));

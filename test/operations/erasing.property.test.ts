@@ -5,7 +5,8 @@ import { readRecord } from "../../shared/platforms/read.ts";
 import { packageFile } from "../../shared/util/package-files.ts";
 import { seeded } from "../simulation/random.ts";
 import { conversation, DIALECTS } from "../support/conversations.ts";
-import { collection, fileOf } from "../support/pipeline.ts";
+import { fileOf } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 
 /** All the text in a folder. Parquet is compressed page by page, so it is read as rows. */
 async function everyByte(data) {

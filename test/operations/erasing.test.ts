@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { collection, fileOf } from "../support/pipeline.ts";
+import { fileOf } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { ADA, BO, commit, postUri, status } from "../support/records.ts";
 import { deleteOf, tweet, tweetId } from "../support/tweets.ts";
 

@@ -7,8 +7,9 @@ import { readCopies } from "../../shared/adapters/local/bookkeeping-copies.ts";
 import { memberName, namesFor } from "../../shared/operations/ingest/file-names.ts";
 import { parseBlob } from "../../shared/pipeline/counting/parse-blob.ts";
 import { openBlobs } from "../storage/lake/support.ts";
-import { json, scratch, tattletale } from "../support/cli.ts";
+import { scratch } from "../support/cli.ts";
 import { inProcess } from "../support/in-process.ts";
+import { json, tattletale } from "../support/quick-cli.ts";
 
 const tweet = (id) =>
   `${JSON.stringify({ id_str: `${id}`, text: `the ferry number ${id} is late`, lang: "en", created_at: "Mon Mar 04 10:00:00 +0000 2024", user: { id_str: "1", screen_name: "ada_example" } })}\n`;

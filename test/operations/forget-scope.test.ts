@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { collection, fileOf } from "../support/pipeline.ts";
+import { fileOf } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { account, status } from "../support/records.ts";
 import { chat, message, SECONDS } from "../support/sites.ts";
 import { tweet, tweetId } from "../support/tweets.ts";

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { expect, test } from "vitest";
-import { collection, fileOf } from "../support/pipeline.ts";
+import { fileOf } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { tweet } from "../support/tweets.ts";
 
 const ALL_POSTS = "SELECT * FROM posts ORDER BY id";

@@ -4,7 +4,7 @@ import { extract } from "tar";
 import { expect, test } from "vitest";
 import { packageFile } from "../../shared/util/package-files.ts";
 import { scratch } from "../support/cli.ts";
-import { collection } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 
 const comment = (n) => ({
   id: `abc${n}`,

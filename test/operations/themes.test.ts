@@ -7,9 +7,9 @@ import { findThemes } from "../../shared/reports/themes/model.ts";
 import { sampleOf } from "../../shared/reports/themes/sample.ts";
 import { summariseThemes } from "../../shared/reports/themes/summary.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
-import { json, tattletale } from "../support/cli.ts";
 import { inProcess } from "../support/in-process.ts";
 import { query } from "../support/labels.ts";
+import { json, tattletale } from "../support/quick-cli.ts";
 import { postsOn, tableOf } from "../support/subjects.ts";
 
 const find = (ports, options = {}) =>

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { collection } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { tweet, tweetId } from "../support/tweets.ts";
 
 const POSTS = [tweet(1, "Shit weather #rain"), tweet(2, "Fine weather", { at: "2021-07-01T12:00:00Z" })];

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { collection, fileOf } from "../support/pipeline.ts";
+import { fileOf } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 
 test("the default filter keeps short English and posts in doubt, and analyses only the English", async () => {
   const data = collection();

@@ -5,7 +5,8 @@ import { prepareQuestion, QUESTIONS } from "../../shared/reports/questions.ts";
 import { selectionOf } from "../../shared/reports/selection.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
 import { lakeOf, post } from "../storage/lake/support.ts";
-import { json, start, tattletale } from "../support/cli.ts";
+import { start } from "../support/cli.ts";
+import { json, tattletale } from "../support/quick-cli.ts";
 
 let number = 0;
 const several = (count, fields) => Array.from({ length: count }, () => post(number++, fields));

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
 import { verify } from "../../shared/operations/verify/verify.ts";
 import { readTally } from "../../shared/reports/board.ts";
-import { collection } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { deleteOf, tweet } from "../support/tweets.ts";
 
 test("an author is one in any letter case, also on a board that listed the spellings apart", async () => {

@@ -7,7 +7,8 @@ import { pngOf } from "../../shared/reports/charts/png.ts";
 import { svgOf } from "../../shared/reports/charts/svg.ts";
 import { wrap } from "../../shared/reports/charts/text.ts";
 import { lakeOf, post } from "../storage/lake/support.ts";
-import { scratch, tattletale } from "../support/cli.ts";
+import { scratch } from "../support/cli.ts";
+import { tattletale } from "../support/quick-cli.ts";
 
 const columns = [
   { key: "name", title: "Name", type: "text" },

@@ -7,7 +7,8 @@ import { expect, test } from "vitest";
 import { topOfGraph } from "../../shared/reports/graph.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
 import { lakeOf, post } from "../storage/lake/support.ts";
-import { json, scratch, tattletale } from "../support/cli.ts";
+import { scratch } from "../support/cli.ts";
+import { json, tattletale } from "../support/quick-cli.ts";
 
 const top = async (posts, network, filter = {}) =>
   readLake((await lakeOf(posts)).blobs, (lake) => topOfGraph(lake, filter, network));

@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
 import { until } from "../inputs/streams/support.ts";
 import { start } from "../support/cli.ts";
-import { collection, fileOf } from "../support/pipeline.ts";
+import { fileOf } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { ADA, asV2, BO, commit, postUri } from "../support/records.ts";
 
 const CY = "did:plc:cyexamplecyexamplecy2345";

@@ -10,7 +10,8 @@ import { POST_COLUMNS } from "../../shared/storage/lake/columns.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
 import { collect } from "../../shared/util/iterables.ts";
 import { lakeOf, post } from "../storage/lake/support.ts";
-import { json, scratch, tattletale } from "../support/cli.ts";
+import { scratch } from "../support/cli.ts";
+import { json, tattletale } from "../support/quick-cli.ts";
 
 const { blobs } = await lakeOf([
   post(1, {

@@ -11,7 +11,7 @@ import { readLake } from "../../shared/storage/lake/reader.ts";
 import { HOUR, MINUTE } from "../../shared/util/durations.ts";
 import { lakeOf, post } from "../storage/lake/support.ts";
 import { chatter, saying } from "../support/chatter.ts";
-import { json } from "../support/cli.ts";
+import { json } from "../support/quick-cli.ts";
 
 const MONDAY = Date.UTC(2020, 2, 2);
 const at = (hour) => new Date(MONDAY + hour * HOUR).toISOString();

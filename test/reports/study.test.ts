@@ -7,8 +7,9 @@ import { leftOutSentences, methodsParagraph } from "../../shared/reports/study/m
 import { pageOf } from "../../shared/reports/study/page.ts";
 import { makeStudy } from "../../shared/reports/study.ts";
 import { packageFile } from "../../shared/util/package-files.ts";
-import { scratch, tattletale } from "../support/cli.ts";
+import { scratch } from "../support/cli.ts";
 import { inProcess } from "../support/in-process.ts";
+import { tattletale } from "../support/quick-cli.ts";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 const rows = Array.from(

@@ -4,7 +4,8 @@ import { trending } from "../../shared/reports/trending.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
 import { appendSegment } from "../../shared/storage/lake/segments.ts";
 import { lakeOf, post, rowOf } from "../storage/lake/support.ts";
-import { json, start, tattletale } from "../support/cli.ts";
+import { start } from "../support/cli.ts";
+import { json, tattletale } from "../support/quick-cli.ts";
 
 const MINUTE = 60_000;
 const START = Date.UTC(2020, 2, 4);

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
 import { store } from "../../shared/pipeline/stages/store.ts";
 import { addBans, authorBan } from "../../shared/storage/bookkeeping/bans.ts";
-import { collection } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { post } from "./lake/support.ts";
 
 test("a ban that comes between two deliveries of a batch is still taken off the board", async () => {

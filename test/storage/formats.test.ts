@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FORMAT } from "../../shared/operations/migrations.ts";
 import { unpackFixture } from "../support/fixtures.ts";
-import { collection } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { tweet, tweetId } from "../support/tweets.ts";
 
 // Never make this fixture again: it stands for the folders that users have. Of invented tweets, it holds 1 and 2 in

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { unpackFixture } from "../support/fixtures.ts";
-import { collection } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { tweet } from "../support/tweets.ts";
 
 // Version 0.1.0 made this folder from invented posts. It loaded tweets 1 to 5 (2 deleted, 5 in French) and a survey with

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { stringify } from "csv-stringify/sync";
 import { expect, test } from "vitest";
 import { inProcess } from "../../support/in-process.ts";
-import { collection, fileOf } from "../../support/pipeline.ts";
+import { fileOf } from "../../support/pipeline.ts";
+import { collection } from "../../support/quick-cli.ts";
 import { tweetId } from "../../support/tweets.ts";
 import { read } from "./support.ts";
 

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { json, scratch, tattletale } from "../../support/cli.ts";
+import { scratch } from "../../support/cli.ts";
+import { json, tattletale } from "../../support/quick-cli.ts";
 import { ndjson, tweet } from "../../support/tweets.ts";
 import { folderOf, zipOf } from "./support.ts";
 

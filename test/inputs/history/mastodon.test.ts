@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { mastodonHistory } from "../../../shared/inputs/history/mastodon.ts";
 import { start } from "../../support/cli.ts";
-import { collection } from "../../support/pipeline.ts";
+import { collection } from "../../support/quick-cli.ts";
 import { status } from "../../support/records.ts";
 import { answer, loopback, until } from "../streams/support.ts";
 import { collector, refuse } from "./support.ts";
