@@ -4,6 +4,7 @@ import "./styles/parts.css";
 import "./styles/pages.css";
 import "./styles/health.css";
 import "./styles/load.css";
+import "./styles/answers.css";
 import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Pulse } from "../shared/adapters/http/pulse.ts";
@@ -12,7 +13,8 @@ import { EmptyCollection } from "./health/empty.tsx";
 import { Freshness } from "./health/freshness.tsx";
 import { CurrentHealth, useHealthCheck } from "./health/use-health.ts";
 import { Warnings } from "./health/warnings.tsx";
-import { CurrentMask, usePageMask } from "./masks.ts";
+import { CurrentMask, SwearingShown, usePageMask } from "./masks.ts";
+import { ComparePage } from "./pages/compare/compare.tsx";
 import { ExplorePage } from "./pages/explore/explore.tsx";
 import { acceptFiles } from "./pages/load/drop.tsx";
 import { LoadPage } from "./pages/load/load.tsx";
@@ -25,6 +27,7 @@ import { hasLake, pageAt, param, useAddress } from "./view.ts";
 const PAGES = [
   { name: "overview", title: "Overview", Page: OverviewPage, offered: true },
   { name: "explore", title: "Explore", Page: ExplorePage, offered: hasLake },
+  { name: "compare", title: "Compare", Page: ComparePage, offered: hasLake },
   { name: "network", title: "Network", Page: NetworkPage, offered: hasLake },
   { name: "pipeline", title: "Pipeline", Page: PipelinePage, offered: true },
   { name: "load", title: "Load", Page: LoadPage, offered: hasLake },
@@ -98,7 +101,12 @@ function App(): VNode {
           ) : isEmpty ? (
             <EmptyCollection />
           ) : (
-            <Page revision={pulse.error ? undefined : pulse.data?.revision} invented={pulse.data?.invented ?? false} />
+            <SwearingShown.Provider value={revealed}>
+              <Page
+                revision={pulse.error ? undefined : pulse.data?.revision}
+                invented={pulse.data?.invented ?? false}
+              />
+            </SwearingShown.Provider>
           )}
         </main>
       </CurrentMask.Provider>

@@ -33,5 +33,8 @@ export function usePageMask(revealed: boolean): Mask {
 
 export const CurrentMask = createContext<Mask>((text) => text);
 
+/** Whether the reader has asked to see swear words. Files that the server writes follow it. */
+export const SwearingShown = createContext(false);
+
 /** Every text that came from a post goes through this on its way to the screen or a download. */
 export const useMask = (): Mask => useContext(CurrentMask);

@@ -47,7 +47,8 @@ async function ask(
   await writeChart?.(answer, options);
   if (options.json) printJson(answer.rows);
   else if (format !== "table") {
-    const { csvOf, markdownOf } = await import("../../shared/reports/answer-text.ts");
+    const { markdownOf } = await import("../../shared/reports/answer-text.ts");
+    const { csvOf } = await import("../../shared/reports/export/answer.ts");
     // Markdown has the notes under its table.
     if (format === "markdown") return print(markdownOf(answer).trimEnd());
     await (await import("../output/write.ts")).writeToStdout(csvOf(answer));

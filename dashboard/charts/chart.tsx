@@ -1,15 +1,26 @@
 import type { EChartsOption } from "echarts";
-import { BarChart, GraphChart, LineChart, MapChart } from "echarts/charts";
-import { BrushComponent, GridComponent, MarkAreaComponent, TooltipComponent } from "echarts/components";
+import { BarChart, CustomChart, GraphChart, LineChart, MapChart } from "echarts/charts";
+import {
+  BrushComponent,
+  GridComponent,
+  LegendPlainComponent,
+  MarkAreaComponent,
+  TitleComponent,
+  TooltipComponent,
+} from "echarts/components";
 import { type ECharts, init, use } from "echarts/core";
 import { LabelLayout } from "echarts/features";
-import { CanvasRenderer } from "echarts/renderers";
+import { CanvasRenderer, SVGRenderer } from "echarts/renderers";
 import type { VNode } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { CurrentTheme, colour } from "../theme.ts";
+import { type Picture, pictureInPanel, savePicture } from "./picture.ts";
 
-use([BarChart, GraphChart, LineChart, MapChart, CanvasRenderer, LabelLayout]);
-use([BrushComponent, GridComponent, MarkAreaComponent, TooltipComponent]);
+use([BarChart, CustomChart, GraphChart, LineChart, MapChart, CanvasRenderer, SVGRenderer, LabelLayout]);
+use([BrushComponent, GridComponent, LegendPlainComponent, MarkAreaComponent, TitleComponent, TooltipComponent]);
+
+/** A chart is saved at least this large, however small the screen is. */
+const SMALLEST_SAVED = { width: 720, height: 360 };
 
 interface Props {
   /** What a screen reader says in its place. */
@@ -19,9 +30,41 @@ interface Props {
   inputs: readonly unknown[];
   /** Runs after each drawing, and returns what undoes it. */
   listen(chart: ECharts): () => void;
+  /** For a chart whose height follows from what it shows. Others fill their panel. */
+  heightAt?(width: number): number;
+  /** What is saved, where that is not the chart under its panel's heading. */
+  picture?(): Picture;
 }
 
-export function Chart({ label, option, inputs, listen }: Props): VNode {
+function SaveButtons({ picture }: { picture(): Picture }): VNode {
+  const [error, setError] = useState<string>();
+  const save = async (type: "png" | "svg"): Promise<void> => {
+    try {
+      await savePicture(picture(), type);
+      setError(undefined);
+    } catch (cause) {
+      setError(`It could not be saved: ${(cause as Error).message}`);
+    }
+  };
+  return (
+    <span class="save about">
+      {error ? <span role="alert">{error}</span> : "Save as"}
+      {(["png", "svg"] as const).map((type) => (
+        <button
+          key={type}
+          type="button"
+          class="quiet"
+          aria-label={`Save as ${type.toUpperCase()}`}
+          onClick={() => save(type)}
+        >
+          {type.toUpperCase()}
+        </button>
+      ))}
+    </span>
+  );
+}
+
+export function Chart({ label, option, inputs, listen, heightAt, picture }: Props): VNode {
   const element = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<{ chart: ECharts; width: number; height: number }>();
   const theme = useContext(CurrentTheme);
@@ -50,9 +93,20 @@ export function Chart({ label, option, inputs, listen }: Props): VNode {
     return listen(view.chart);
   }, [view, theme, ...inputs]);
 
+  function asShown(): Picture {
+    const width = Math.max(view?.width ?? 0, SMALLEST_SAVED.width);
+    const height = Math.max(view?.height ?? 0, SMALLEST_SAVED.height);
+    const panel = element.current?.closest(".panel") as Element;
+    return pictureInPanel({ option: option({ width, height }), width, height }, panel);
+  }
+
   return (
-    <div class="canvas">
+    <div
+      class={heightAt ? "canvas fitted" : "canvas"}
+      style={{ height: view && heightAt && `${heightAt(view.width)}px` }}
+    >
       <div ref={element} role="img" aria-label={label} />
+      <SaveButtons picture={picture ?? asShown} />
     </div>
   );
 }

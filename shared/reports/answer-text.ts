@@ -1,7 +1,6 @@
-// An answer as text: its cells for people to read, and the whole of it as Markdown or CSV.
+// An answer as text: its cells for people to read, and the whole of it as Markdown. The page imports this too.
 import type { Row, Value } from "../storage/lake/values.ts";
 import { nameOfCountry } from "./countries.ts";
-import { csv } from "./export/csv.ts";
 import { figure } from "./notes.ts";
 import type { Answer, AnswerColumn } from "./questions/question.ts";
 
@@ -33,15 +32,4 @@ export function markdownOf({ title, columns, rows, notes }: Answer): string {
   ];
   const footnote = escaped(notes.map(({ text }) => text).join(" "));
   return `${[`**${escaped(title)}**`, table.join("\n"), footnote].filter(Boolean).join("\n\n")}\n`;
-}
-
-/** It has the fields and the unrounded values of the answer's JSON. */
-export function csvOf({ columns, rows }: Answer): AsyncIterable<string> {
-  const names = new Set([...columns.map(({ key }) => key), ...Object.keys(rows[0] ?? {})]);
-  return csv({
-    columns: [...names].map((name) => ({ name, type: "VARCHAR" })),
-    async *pages<Shape>() {
-      yield rows as Shape[];
-    },
-  });
 }

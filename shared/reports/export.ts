@@ -1,9 +1,11 @@
+import type { Masker } from "../analysers/text/masker.ts";
 import { POST_COLUMNS } from "../storage/lake/columns.ts";
 import { blameQuery, type Held, type Lake } from "../storage/lake/reader.ts";
 import { csv } from "./export/csv.ts";
 import type { ExportFormat } from "./export/formats.ts";
 import { geojson, idLines, ndjson } from "./export/json.ts";
 import { exportedLabels } from "./export/labels.ts";
+import { maskedPosts } from "./export/masked.ts";
 import { withOwnColumns } from "./export/own-columns.ts";
 import { definePseudonyms, pseudonymised } from "./export/pseudonyms.ts";
 import { avroFile, parquet } from "./export/typed.ts";
@@ -29,6 +31,8 @@ export interface ExportRequest {
   pseudonymKey?: string;
   /** The user's own columns that pseudonymising keeps. It drops the others, which may name anyone. */
   keep?: readonly string[];
+  /** Stars out swear words, in CSV and xlsx. */
+  mask?: Masker;
 }
 
 export interface Export {
@@ -52,7 +56,7 @@ const OLDEST_FIRST = "created_at, id, key";
 /** Run it on a `lean` lake, and memory stays flat. */
 export async function exportPosts(
   lake: Lake,
-  { filter, format, sql, ids, sample, unsure, pseudonymKey, keep = [] }: ExportRequest,
+  { filter, format, sql, ids, sample, unsure, pseudonymKey, keep = [], mask }: ExportRequest,
 ): Promise<Export> {
   const selection = drawSample(await selectionOf(lake, filter), sample);
   const { where, parameters } = selection;
@@ -87,7 +91,7 @@ export async function exportPosts(
     const columns = [...POST_COLUMNS, ...labels.map(({ column }) => column)];
     const sorted = await lake.holdSorted(`SELECT ${columns} FROM (${posts})`, order, parameters);
     const own = await withOwnColumns(lake, sorted, format, labels);
-    held = own.held;
+    held = mask ? maskedPosts(own.held, mask) : own.held;
     notes.push(...own.notes);
   }
   return { rows: held.count, notes, content: format ? WRITERS[format](held, lake) : idLines(held) };

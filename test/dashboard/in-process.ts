@@ -6,6 +6,7 @@ import { getRequestListener } from "@hono/node-server";
 import { afterAll } from "vitest";
 import { finishWork } from "../../cli/work.ts";
 import { createApp } from "../../shared/adapters/http/app.ts";
+import { downloadRoutes } from "../../shared/adapters/http/downloads/routes.ts";
 import { openLocalCollection } from "../../shared/adapters/local/collection.ts";
 import { findInputs } from "../../shared/inputs/files.ts";
 import { ingest } from "../../shared/operations/ingest.ts";
@@ -36,7 +37,9 @@ export async function dashboardOf(files) {
 
   /** Without `lake`, it is the dashboard that the Azure function serves. */
   async function listen({ lake }) {
-    const server = createServer(getRequestListener(createApp(ports, { lake }).fetch, { overrideGlobalObjects: false }));
+    const app = createApp(ports, { lake });
+    if (lake) app.route("/api/download", downloadRoutes(ports));
+    const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
     await once(server.listen(0, "127.0.0.1"), "listening");
     endings.push(() => server.close().closeAllConnections());
     const url = `http://127.0.0.1:${server.address().port}/`;

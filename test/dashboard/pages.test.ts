@@ -144,8 +144,8 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
       await soon(firstRow).toMatch(row);
     }
     expect(await download(page, panel(page, "foulest"))).toMatchObject([
-      { Author: "bo_example" },
-      { Author: "cy_example", Posts: "6" },
+      { author: "bo_example" },
+      { author: "cy_example", posts: "6" },
     ]);
     await page.getByRole("cell", { name: "cy_example" }).getByRole("link").click();
     await soon(() => postCount(page)).toBe("6");

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { csvOf, markdownOf } from "../../shared/reports/answer-text.ts";
+import { markdownOf } from "../../shared/reports/answer-text.ts";
 import { conditionFor } from "../../shared/reports/conditions.ts";
+import { csvOf } from "../../shared/reports/export/answer.ts";
 import { BUILT_IN_FIELDS, findField, postsByGroup } from "../../shared/reports/fields.ts";
 import { parseFilter } from "../../shared/reports/filter.ts";
 import { listPosts } from "../../shared/reports/posts.ts";

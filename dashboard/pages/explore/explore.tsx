@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { Summary } from "../../../shared/reports/summary.ts";
 import { useFigures } from "../../api.ts";
 import { counted } from "../../format.ts";
+import { ReportDownload } from "../../parts/downloads.tsx";
 import { Filters } from "../../parts/filters.tsx";
 import { RangeBar } from "../../parts/range.tsx";
 import { useRefresh } from "../../parts/refresh.tsx";
@@ -30,6 +31,7 @@ export function ExplorePage({ revision, invented }: PageProps): VNode {
         <PostsPanel revision={refreshes} invented={invented} />
         <QuestionPanel revision={refreshes} />
       </div>
+      {data && <ReportDownload query={{ ...data.filter }} />}
     </>
   );
 }

@@ -4,9 +4,9 @@ import type { ListedPost, PostPage } from "../../../shared/reports/posts.ts";
 import { useFigures } from "../../api.ts";
 import { counted, countryName, exact, languageName, moment } from "../../format.ts";
 import { filtered, postsBehind } from "../../links.ts";
-import { type Mask, useMask } from "../../masks.ts";
+import { useMask } from "../../masks.ts";
+import { PostDownloads } from "../../parts/downloads.tsx";
 import { Panel } from "../../parts/panel.tsx";
-import { Download, type Sheet } from "../../parts/table.tsx";
 import { PAGING, params } from "../../view.ts";
 import { zoneName } from "../../zone.ts";
 
@@ -63,21 +63,7 @@ function Post({ post, among, linked }: { post: ListedPost; among: Counted; linke
 /** Pages go by a post and not by a count, so that posts which arrive meanwhile shift nothing. */
 const cursorOf = (post: ListedPost | undefined): string | undefined => post && `${post.created_at ?? ""}~${post.key}`;
 
-function sheetOf(posts: readonly ListedPost[], mask: Mask): Sheet {
-  return {
-    title: "Posts",
-    columns: Object.keys(posts[0] ?? {}).map((name) => ({ name })),
-    rows: posts.map((post) => ({
-      cells: Object.entries(post).map(([name, value]) => {
-        if (Array.isArray(value)) return value.map(mask).join(" ");
-        return typeof value === "string" && name !== "id" ? mask(value) : value;
-      }),
-    })),
-  };
-}
-
 export function PostsPanel({ revision, invented }: { revision: number; invented: boolean }): VNode {
-  const mask = useMask();
   const answer = useFigures<PostPage>("posts", { ...params(PAGING), limit: String(PAGE) }, revision);
   return (
     <Panel
@@ -95,7 +81,7 @@ export function PostsPanel({ revision, invented }: { revision: number; invented:
               <Post key={at} post={post} among={among} linked={!invented} />
             ))}
           </ol>
-          <footer>
+          <footer class="wrapping">
             <nav class="row about" aria-label="More posts">
               {offset > 0 && (
                 <a class="chip" href={filtered({ before: cursorOf(posts[0]) })}>
@@ -109,7 +95,7 @@ export function PostsPanel({ revision, invented }: { revision: number; invented:
                 </a>
               )}
             </nav>
-            <Download sheet={sheetOf(posts, mask)} />
+            <PostDownloads filter={among.filter} total={total} />
           </footer>
         </>
       )}

@@ -12,6 +12,7 @@ import { digest } from "../../util/digest.ts";
 import { HOUR } from "../../util/durations.ts";
 import { codeOf, InputError, messageOf } from "../../util/errors.ts";
 import { createApp } from "./app.ts";
+import { downloadRoutes } from "./downloads/routes.ts";
 import type { Host } from "./health-routes.ts";
 import { refuse } from "./refusal.ts";
 import type { UploadReader } from "./uploads/reader.ts";
@@ -87,6 +88,7 @@ export async function startServer(
   const uploads = new Uploads(servedBy.uploadReader);
   const app = createApp(collection.ports, { lake: true, host: servedBy });
   app.route("/api/uploads", uploadRoutes(collection, uploads));
+  app.route("/api/download", downloadRoutes(collection.ports));
   const guarded = new Hono()
     .use(token ? requireToken(token) : requireLoopbackHost)
     .all("*", (context) => app.fetch(context.req.raw, context.env));

@@ -4,7 +4,17 @@ import type { Row } from "../../storage/lake/values.ts";
 import { cellText } from "../answer-text.ts";
 import { figure } from "../notes.ts";
 import type { AnswerColumn, Chart } from "../questions/question.ts";
-import { type Charted, columnOf, type Frame, labelOf, legendOf, numberAt, type Plot, seriesOf } from "./plot.ts";
+import {
+  type Charted,
+  columnOf,
+  drawnValues,
+  type Frame,
+  labelOf,
+  legendOf,
+  numberAt,
+  type Plot,
+  seriesOf,
+} from "./plot.ts";
 import { colourOf, FAINT_INK, INK, LINE_HEIGHT, SKY_BLUE, TEXT_SIZE, valueAxis } from "./style.ts";
 import { wrap } from "./text.ts";
 
@@ -12,7 +22,7 @@ const MOST_BARS = 60;
 const MOST_PANELS = 12;
 const BAR = 14;
 const FIGURE_SIZE = 11;
-const PANEL = { gap: 16, heading: 22, axis: 44 };
+const PANEL = { gap: 16, heading: 22, axis: 44, narrowest: 210 };
 
 const totalOf = ({ chart }: Charted, row: Row): number =>
   chart.values.reduce((sum, key) => sum + (numberAt(row, key) ?? 0), 0);
@@ -82,6 +92,7 @@ function annotations(answer: Charted, rows: readonly Row[]): CustomSeriesOption 
 
 function bars(answer: Charted, rows: readonly Row[]): BarSeriesOption[] {
   const { type, values, interval } = answer.chart;
+  const drawn = drawnValues(answer);
   return values.map((key, index) => ({
     type: "bar",
     name: String(index),
@@ -90,7 +101,7 @@ function bars(answer: Charted, rows: readonly Row[]): BarSeriesOption[] {
     barGap: 0,
     // A black whisker is hard to see on the dark blue.
     itemStyle: { color: interval && type === "bars" && index === 0 ? SKY_BLUE : colourOf(key, index) },
-    data: rows.map((row) => lengthOf(answer, row, key)),
+    data: rows.map((row) => ({ value: lengthOf(answer, row, key), drawn: drawn(row, key) })),
   }));
 }
 
@@ -120,7 +131,8 @@ export function barPlot(answer: Charted, frame: Frame): Plot {
     frame,
   );
   const groups = seriesOf(answer).slice(0, MOST_PANELS);
-  const across = groups.length > 4 || groups.length === 3 ? 3 : Math.min(groups.length, 2);
+  const fitting = Math.max(1, Math.floor(frame.width / PANEL.narrowest));
+  const across = Math.min(fitting, groups.length > 4 || groups.length === 3 ? 3 : Math.min(groups.length, 2));
   const width = (frame.width - (across - 1) * PANEL.gap) / across;
   const nameOf = (row: Row): string =>
     [labelOf(answer, row, category), detail && cellText(row[detail], columnOf(answer, detail))]

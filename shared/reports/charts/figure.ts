@@ -54,7 +54,7 @@ export function figureOf(answer: Answer, caption: Caption, width: number, measur
 
   write(caption.title, 16, INK, "bold");
   write(caption.subtitle, 12, FAINT_INK, "normal");
-  const plot = plotOf(answer, { left: MARGIN, top: texts.length > 0 ? top + 8 : 0, width: inner, measure });
+  const plot = plotOf(answer, { left: MARGIN, top: texts.length > 0 ? top + 8 : 4, width: inner, measure });
   top = plot.bottom;
   write([...plot.notes, ...(caption.notes ?? [])].join(" "), 11, FAINT_INK, "normal");
   return {

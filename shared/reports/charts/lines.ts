@@ -2,7 +2,7 @@
 import type { LineSeriesOption } from "echarts";
 import type { Row } from "../../storage/lake/values.ts";
 import { figure } from "../notes.ts";
-import { type Charted, columnOf, type Frame, legendOf, numberAt, type Plot, seriesOf } from "./plot.ts";
+import { type Charted, columnOf, drawnValues, type Frame, legendOf, numberAt, type Plot, seriesOf } from "./plot.ts";
 import { colourOf, dashOf, FAINT_INK, INK, TEXT_SIZE, tickText, valueAxis } from "./style.ts";
 
 const HEIGHT = 280;
@@ -65,6 +65,7 @@ export function linePlot(answer: Charted, frame: Frame): Plot {
   const isBlank = (row: Row | undefined): boolean => !row || (isPartial(row) && !withPosts.has(row[category]));
   const [first, last] = [lines[0]?.rows[0], lines[0]?.rows.at(-1)].map((row) => row?.[category]);
 
+  const drawn = drawnValues(answer);
   const series = lines.map(
     ({ key, rows, colour }, index): LineSeriesOption => ({
       type: "line",
@@ -75,6 +76,7 @@ export function linePlot(answer: Charted, frame: Frame): Plot {
       showAllSymbol: true,
       data: rows.map((row, at) => ({
         value: [clockTime(row[category]), isBlank(row) ? null : numberAt(row, key)],
+        drawn: drawn(row, key),
         ...((rows.length <= FEW_POINTS || (isBlank(rows[at - 1]) && isBlank(rows[at + 1]))) && {
           symbol: "circle",
           symbolSize: 4,

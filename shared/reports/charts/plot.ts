@@ -25,6 +25,18 @@ export interface Plot {
   notes: string[];
 }
 
+/** Which of an answer's values a bar or a point shows, for a page's tooltips and clicks. */
+export interface DrawnValue {
+  /** An index in the answer's rows. */
+  row: number;
+  key: string;
+}
+
+export function drawnValues({ rows }: Answer): (row: Row, key: string) => DrawnValue {
+  const indexes = new Map(rows.map((row, at) => [row, at]));
+  return (row, key) => ({ row: indexes.get(row) as number, key });
+}
+
 export const columnOf = ({ columns }: Answer, key: string): AnswerColumn =>
   columns.find((column) => column.key === key) ?? { ...nameColumn(key), type: "count" };
 

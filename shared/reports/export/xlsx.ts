@@ -90,18 +90,33 @@ async function* sheetOf({ columns, pages }: QueryResult): AsyncIterable<string> 
   yield "</sheetData></worksheet>";
 }
 
-/** Strings are written in their cells, so nothing grows with the number of rows. */
-export async function* xlsx(result: QueryResult): AsyncIterable<Buffer> {
-  if (result.count > MOST_ROWS) {
+/** `longest` is the length of the longest text, where that is known before the cells are written. */
+export function refuseOverlargeSheet(rows: number, longest = 0): void {
+  if (rows > MOST_ROWS) {
     throw new InputError(
-      `The result has ${figure(result.count)} rows and xlsx holds ${figure(MOST_ROWS)}; narrow the filter, or export CSV or Parquet.`,
+      `The result has ${figure(rows)} rows and xlsx holds ${figure(MOST_ROWS)}; narrow the filter, or export CSV or Parquet.`,
     );
   }
+  if (longest > LONGEST_CELL) {
+    throw new InputError(
+      `A post is longer than the ${figure(LONGEST_CELL)} characters that xlsx allows in a cell; export CSV instead.`,
+    );
+  }
+}
+
+/** Strings are written in their cells, so nothing grows with the number of rows. */
+export async function* xlsx(result: QueryResult): AsyncIterable<Buffer> {
+  refuseOverlargeSheet(result.count);
   const zip = new ZipFile();
   const output = zip.outputStream as Readable;
   for (const [name, xml] of Object.entries(FIXED_PARTS)) zip.addBuffer(Buffer.from(XML + xml), name);
   const sheet = Readable.from(sheetOf(result), { objectMode: false }).on("error", (error) => output.destroy(error));
   zip.addReadStream(sheet, "xl/worksheets/sheet1.xml", { compressionLevel: 3 });
   zip.end();
-  yield* output;
+  try {
+    yield* output;
+  } finally {
+    // If the reader stops early, a page may still be on its way from DuckDB, which must not be closed under it.
+    if (!sheet.closed) await new Promise((resolve) => sheet.once("close", resolve).destroy());
+  }
 }

@@ -16,6 +16,7 @@ import { SMALLEST_SAMPLE } from "../samples.ts";
 import type { Selection } from "../selection.ts";
 import { baseOf, MOODS, SHARE_NAMES, type ShareName } from "../shares.ts";
 import { nameColumn, POSTS_COLUMN } from "./measures.ts";
+import { MOOD_CHART } from "./mood-chart.ts";
 import { type AnswerColumn, type Chart, defineQuestion, oneOf } from "./question.ts";
 
 function rowOf(group: Group): Row {
@@ -64,16 +65,6 @@ function columnsOf(field: Field, groups: Group[], rank: Rank, isCorrected: boole
     ),
   ];
 }
-
-export const MOOD_CHART: Chart = {
-  type: "stacked-bars",
-  category: "group",
-  values: [...MOODS],
-  asShares: true,
-  axis: "Share of scored posts",
-  interval: intervalOf("positive"),
-  lastInterval: intervalOf("negative"),
-};
 
 const CORRECTED_CHART: Chart = {
   type: "bars",

@@ -14,8 +14,7 @@ function pageNote({ posts, offset, total }: PostPage): Note {
 }
 
 export const posts = defineQuestion({
-  // Explore always shows the posts, in a panel of their own.
-  label: null,
+  label: "Posts",
   summary: "the posts themselves, newest first",
   title: "The posts",
   ownWords: false,

@@ -59,7 +59,7 @@ export interface Option<Value = unknown> {
   help: string;
   /** Stands for the value in the help. */
   placeholder: string;
-  /** A page offers these as a menu, or else a box if there is an `example`. */
+  /** A page offers these as a menu, or else a box, with the `example` in it. */
   choices?: readonly string[];
   example?: string;
   default?: string;
@@ -79,8 +79,8 @@ type Values<Declared extends Options> = {
 };
 
 export interface Question<Declared extends Options = Options> {
-  /** Its tab in Explore, or null if it has none. */
-  label: string | null;
+  /** Its tab in Explore. */
+  label: string;
   /** Its line in the help. */
   summary: string;
   title: string;

@@ -5,7 +5,7 @@ import { flagOf } from "../../util/errors.ts";
 import { isOnAnalysers } from "../analyser-versions.ts";
 import { type FilterText, filterTextOf } from "../filter.ts";
 import type { Note } from "../notes.ts";
-import { MOOD_CHART } from "../questions/breakdown.ts";
+import { MOOD_CHART } from "../questions/mood-chart.ts";
 import type { Answer } from "../questions/question.ts";
 import { prepareQuestion } from "../questions.ts";
 import type { Totals } from "./totals.ts";
