@@ -6,6 +6,8 @@ import { scored } from "../parts/totals.tsx";
 import { colour } from "../theme.ts";
 import { onClock, zoneName } from "../zone.ts";
 import { tip } from "./chart.tsx";
+import { type Mark, marksSeries } from "./marks.ts";
+import { isSmall, vulgarShares } from "./swearing-line.ts";
 
 export const MOODS = ["negative", "neutral", "positive"] as const;
 
@@ -84,7 +86,12 @@ function hatching(): HTMLCanvasElement {
 }
 
 /** Posts by mood as bars, and under them the share of vulgar posts. */
-export function timelineOption(places: readonly Column[], interval: Interval, width: number): EChartsOption {
+export function timelineOption(
+  places: readonly Column[],
+  interval: Interval,
+  width: number,
+  marks: readonly Mark[] = [],
+): EChartsOption {
   const labels = axisLabels(places, interval, width - 70);
   const text = { color: colour("soft"), fontSize: 11 };
   const sides = { left: 40, right: 24 };
@@ -101,8 +108,9 @@ export function timelineOption(places: readonly Column[], interval: Interval, wi
     ),
   });
   const figures = places.map(figuresOf);
-  const fewest = figures.some((each) => each && each.checked >= FEWEST) ? FEWEST : 1;
-  const shares = figures.map((each) => (each && each.checked >= fewest ? each.vulgar / each.checked : undefined));
+  const shares = vulgarShares(figures);
+  // The marks' words go between the plot and the name of its axis.
+  const headroom = marks.length > 0 ? 14 : 0;
   const line: LineSeriesOption = {
     type: "line",
     xAxisIndex: 1,
@@ -144,7 +152,7 @@ export function timelineOption(places: readonly Column[], interval: Interval, wi
 
   return {
     grid: [
-      { ...sides, top: 24, bottom: "41%", outerBoundsMode: "none" },
+      { ...sides, top: 24 + headroom, bottom: "41%", outerBoundsMode: "none" },
       { ...sides, top: "72%", bottom: 36, outerBoundsMode: "none" },
     ],
     axisPointer: { link: [{ xAxisIndex: [0, 1] }] },
@@ -181,7 +189,9 @@ export function timelineOption(places: readonly Column[], interval: Interval, wi
     yAxis: [
       { name: "Posts", splitNumber: 4, minInterval: 1, format: short },
       {
-        name: fewest > 1 ? `Vulgar share, where ${fewest} or more posts were checked` : "Vulgar share of checked posts",
+        name: figures.some(isSmall)
+          ? `Vulgar share (periods of under ${FEWEST} pooled)`
+          : "Vulgar share of checked posts",
         splitNumber: 2,
         format: (share: number) => `${+(share * 100).toFixed(1)}%`,
       },
@@ -190,7 +200,7 @@ export function timelineOption(places: readonly Column[], interval: Interval, wi
       gridIndex,
       axisLine: { show: false },
       axisTick: { show: false },
-      nameGap: 10,
+      nameGap: gridIndex === 0 ? 10 + headroom : 10,
       nameMoveOverlap: false,
       nameTextStyle: { ...text, align: "left" as const },
       axisLabel: { ...text, formatter: format },
@@ -202,6 +212,7 @@ export function timelineOption(places: readonly Column[], interval: Interval, wi
       line,
       shading(0),
       shading(1),
+      marksSeries(marks, places, { width: width - sides.left - sides.right, xAxisIndex: 2 }),
     ],
   };
 }

@@ -7,6 +7,7 @@ import type { Timeline } from "../../shared/reports/overview/series.ts";
 import { periodAt } from "../../shared/reports/periods.ts";
 import type { Fetched } from "../api.ts";
 import { Chart } from "../charts/chart.tsx";
+import type { Mark } from "../charts/marks.ts";
 import { GAPS, MOODS, PARTIAL, placesOf, timelineOption } from "../charts/timeline.ts";
 import { capitalised, counted, period, short } from "../format.ts";
 import { postsBehind } from "../links.ts";
@@ -112,7 +113,7 @@ function listenForZoom(chart: ECharts, places: readonly Column[]): () => void {
   };
 }
 
-function Drawing({ answer }: { answer: Answer }): VNode {
+function Drawing({ answer, marks }: { answer: Answer; marks?: readonly Mark[] }): VNode {
   const { timeline } = answer;
   const { columns, interval } = timeline;
   const places = placesOf(columns);
@@ -122,8 +123,8 @@ function Drawing({ answer }: { answer: Answer }): VNode {
     <>
       <Chart
         label="Posts by mood, and the share of vulgar posts, over time. The Table button gives the figures."
-        option={({ width }) => timelineOption(places, interval, width)}
-        inputs={[timeline]}
+        option={({ width }) => timelineOption(places, interval, width, marks)}
+        inputs={[timeline, marks]}
         listen={(chart) => listenForZoom(chart, places)}
       />
       {stretches.length > 1 && stretches.length <= MOST_STRETCHES && (
@@ -140,6 +141,7 @@ function Drawing({ answer }: { answer: Answer }): VNode {
         <Legend
           keys={[...MOODS.toReversed().map((mood) => [capitalised(mood), mood] as const), ["Not scored", "unscored"]]}
         >
+          {!!marks?.length && <span>Numbered bands are spikes.</span>}
           {partial && <span>Pale bars are incomplete.</span>}
         </Legend>
         <OpenTable label="Table" sheet={sheetOf(answer)} />
@@ -148,7 +150,7 @@ function Drawing({ answer }: { answer: Answer }): VNode {
   );
 }
 
-export function TimelinePanel({ answer }: { answer: Fetched<Answer> }): VNode {
+export function TimelinePanel({ answer, marks }: { answer: Fetched<Answer>; marks?: readonly Mark[] }): VNode {
   const chosen = param("interval");
   const { interval: used, precision } = answer.data?.timeline ?? {};
   const options = [
@@ -172,7 +174,7 @@ export function TimelinePanel({ answer }: { answer: Fetched<Answer> }): VNode {
       answer={answer}
       empty={({ timeline }) => timeline.columns.length === 0 && "No posts with a date here. Try a wider range."}
     >
-      {(data) => <Drawing answer={data} />}
+      {(data) => <Drawing answer={data} marks={marks} />}
     </Panel>
   );
 }

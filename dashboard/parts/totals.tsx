@@ -41,6 +41,8 @@ export const TOTALS: readonly Total[] = [
       (reposts > 0 ? `${counted(reposts, "repost")} included` : "no reposts"),
     meaning: "Every selected post, counted once.",
   },
+  moodTotal("Positive", "positive"),
+  moodTotal("Negative", "negative"),
   {
     label: "Vulgar posts",
     tone: "swear",
@@ -57,8 +59,6 @@ export const TOTALS: readonly Total[] = [
     basis: ({ vulgar }) => `in ${counted(vulgar, "post")}`,
     meaning: "Every use of a swear word in the selected posts.",
   },
-  moodTotal("Positive", "positive"),
-  moodTotal("Negative", "negative"),
 ];
 
 const valueIn = (figures: Figures, { part, whole }: Total): number | undefined =>

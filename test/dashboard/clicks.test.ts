@@ -142,14 +142,14 @@ describe.skipIf(!CHROMIUM)("figures and their posts in Chromium", async () => {
     const busy = await dashboardOf({ "busy.ndjson": ndjson(times(4, minuteOf).flat()) });
     const range = "?since=2024-03-04T09:00Z&until=2024-03-04T09:04Z";
     const page = await visit(busy.url + range);
-    await soon(async () => (await ranks(page, "Trending")).slice(0, 4)).toEqual([
+    await soon(async () => (await ranks(page, "Top hashtags")).slice(0, 4)).toEqual([
       "#top 40 69.0%",
       "#yak 10 17.2%",
       "#rival 8 13.8%",
       "#zebra 4 6.9%",
     ]);
     const board = await visit(busy.boardOnly.url + range);
-    await soon(() => ranks(board, "Trending")).toEqual(["#top 40 69.0%", "#rival 8–11 tie", "#yak 7–10 tie"]);
+    await soon(() => ranks(board, "Top hashtags")).toEqual(["#top 40 69.0%", "#rival 8–11 tie", "#yak 7–10 tie"]);
   });
 
   test("panels that failed ask again when the server is back", async () => {

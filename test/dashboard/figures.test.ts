@@ -4,6 +4,7 @@ import { expect, test, vi } from "vitest";
 import { parseFilter } from "../../shared/reports/filter.ts";
 import { selectionOf } from "../../shared/reports/selection.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
+import { makeLabel } from "../support/labels.ts";
 import { dashboardOf } from "./in-process.ts";
 import { MIXED_POSTS, START } from "./mixed-posts.ts";
 
@@ -12,10 +13,15 @@ vi.stubGlobal("location", { search: "" });
 const { queryOf } = await import("../../dashboard/view.ts");
 const { filterParams, postsBehind } = await import("../../dashboard/links.ts");
 const { TOTALS } = await import("../../dashboard/parts/totals.tsx");
-const { CURSING, LIST_VIEWS } = await import("../../dashboard/pages/overview/lists.tsx");
+const { CURSING, SWEARING_LISTS, TOP_HASHTAGS, TRENDING } = await import("../../dashboard/pages/overview/lists.tsx");
+const { findingsOf } = await import("../../dashboard/pages/overview/findings.ts");
+const { PEOPLE_LISTS, TOPICS } = await import("../../dashboard/pages/overview/story.tsx");
+const { inTheme } = await import("../../dashboard/pages/overview/themes.tsx");
 const { LENSES, postsIn, SWEARING } = await import("../../dashboard/pages/overview/lenses.ts");
 
 const { api, ports } = await dashboardOf(MIXED_POSTS);
+const themeOf = ({ text }) => ({ value: /ferry/.test(text) ? "ferry, sea" : "train", score: 1 });
+await makeLabel(ports, "theme", (post) => !/timetable/.test(post.text) && themeOf(post), { command: "themes" });
 
 /** Asks as the page at this address would. */
 async function askFrom(address, path) {
@@ -40,7 +46,7 @@ const summaryFigures = (answer) => [
 ];
 
 function overviewFigures(answer) {
-  const lists = LIST_VIEWS.flatMap(({ list, filter, columns }) =>
+  const lists = [TOP_HASHTAGS, TRENDING, ...SWEARING_LISTS].flatMap(({ list, filter, columns }) =>
     (list(answer)?.entries ?? []).map(([name, count]) => {
       const uses = `sum(len([word FOR word IN swear_words IF word = '${name}']))`;
       return figure(count, postsBehind(answer, filter(name, answer)), { uses, "swear words": SWEARS }[columns[1]]);
@@ -59,8 +65,21 @@ function overviewFigures(answer) {
   const moods = answer.moods.map(({ name, ownVulgar }) =>
     figure(ownVulgar, postsBehind(answer, { sentiment: name, ...CURSING })),
   );
-  return [...summaryFigures(answer), ...lists, ...places, ...moods];
+  return [...summaryFigures(answer), ...lists, ...places, ...moods, ...findingFigures(answer)];
 }
+
+const entryFigure = (entry) => figure(entry.posts, postsBehind(entry));
+
+const findingFigures = (overview, story) =>
+  Object.values(findingsOf(overview, story, String))
+    .flat()
+    .map(entryFigure);
+
+const storyFigures = (story) => [
+  ...[TOPICS, ...PEOPLE_LISTS].flatMap((list) => list.entries(story).map(entryFigure)),
+  ...story.spikes.map(entryFigure),
+  ...story.themes.themes.map((theme) => figure(theme.posts, postsBehind(story, inTheme(story.themes.label, theme)))),
+];
 
 const rowFigures = ({ rows, behind }) =>
   rows.map(({ posts }, at) => figure(posts, postsBehind({ filter: behind[at] })));
@@ -73,6 +92,7 @@ const QUESTIONS = [
 
 const PANELS = [
   ...Array(4).fill(["overview", overviewFigures]),
+  ...Array(2).fill(["story", storyFigures]),
   ...["summary", "summary?interval=day", "summary?interval=10s"].map((path) => [path, summaryFigures]),
   ...QUESTIONS.map((question) => [`ask/${question}`, rowFigures]),
 ];
@@ -140,6 +160,15 @@ test("every figure of Overview, which the board gives, equals its posts in the l
   // A filter that leaves nothing out has the lake count the same page.
   const { filter: _, ...fromLake } = await askFrom("?tz=Europe/Berlin&where=source!=", "overview?interval=day");
   expect(answer).toMatchObject(fromLake);
+});
+
+test("every figure of what Overview says the posts are about equals its posts", async () => {
+  for (const address of ["?", "?since=2024-03-30T22:58:10Z&until=2024-03-30T23:01:00Z"]) {
+    const story = await askFrom(address, "story");
+    const figures = [...storyFigures(story), ...findingFigures(await askFrom(address, "overview"), story)];
+    expect(figures.length).toBeGreaterThan(15);
+    expect(await recount(figures)).toEqual(figures);
+  }
 });
 
 test("every node of the network opens posts, and only some of those that were selected", async () => {

@@ -21,7 +21,6 @@ interface ListView {
   whole(data: Overview): number;
   about(data: Overview): string;
   filter(name: string, data: Overview): Narrowing;
-  empty: string;
 }
 
 const ofVulgarPosts = {
@@ -34,42 +33,54 @@ const ofSwearWords = {
   tone: "swear",
   whole: ({ totals }: Overview) => totals.ownSwears,
   about: ({ totals }: Overview) => `Share of ${counted(totals.ownSwears, "swear word")}, reposts left out.`,
-  empty: "Nobody swore in this range. Try a wider one.",
 };
 
 export const CURSING: Narrowing = { vulgar: "yes", ...OWN_WORDS };
 
-export const LIST_VIEWS: readonly ListView[] = [
-  {
-    title: "Trending hashtags",
-    columns: ["hashtag", "posts"],
-    prefix: "#",
-    tone: "plain",
-    list: ({ trending }) => trending?.hashtags,
-    whole: ({ trending }) => trending?.posts ?? 0,
-    about: ({ trending }) =>
-      trending
-        ? `Share of the latest ${counted(trending.posts, "post")}: ${period(trending.since, trending.until)} ${zoneName()}.`
-        : "",
-    filter: (hashtag, { trending }) => ({ hashtag, since: trending?.since, until: trending?.until }),
-    empty: "No hashtags in the last part of this range. Try another range.",
-  },
+/** A list in which every name comes once is only the alphabet. */
+const ifRepeated = (list: Leaders | undefined): Leaders | undefined =>
+  list?.error || list?.entries.some(([, count]) => count > 1) ? list : undefined;
+
+const ofHashtags = { columns: ["hashtag", "posts"] as [string, string], prefix: "#", tone: "plain" };
+
+export const TOP_HASHTAGS: ListView = {
+  ...ofHashtags,
+  title: "Top hashtags",
+  list: ({ lists }) => ifRepeated(lists.hashtags),
+  whole: ({ totals }) => totals.posts,
+  about: ({ totals }) => `Share of ${counted(totals.posts, "post")}.`,
+  filter: (hashtag) => ({ hashtag }),
+};
+
+export const TRENDING: ListView = {
+  ...ofHashtags,
+  title: "Trending hashtags",
+  // If the latest posts are all the posts, this would repeat the top hashtags.
+  list: ({ trending, totals }) =>
+    trending && trending.posts < totals.posts ? ifRepeated(trending.hashtags) : undefined,
+  whole: ({ trending }) => trending?.posts ?? 0,
+  about: ({ trending }) =>
+    trending
+      ? `Share of the latest ${counted(trending.posts, "post")}: ${period(trending.since, trending.until)} ${zoneName()}.`
+      : "",
+  filter: (hashtag, { trending }) => ({ hashtag, since: trending?.since, until: trending?.until }),
+};
+
+export const SWEARING_LISTS: readonly ListView[] = [
   {
     ...ofVulgarPosts,
     title: "Most-cursed hashtags",
     columns: ["hashtag", "vulgar posts"],
     prefix: "#",
-    list: ({ lists }) => lists.cursedHashtags,
+    list: ({ lists }) => ifRepeated(lists.cursedHashtags),
     filter: (hashtag) => ({ hashtag, ...CURSING }),
-    empty: "No vulgar post in this range has a hashtag. Try a wider one.",
   },
   {
     ...ofVulgarPosts,
     title: "Most-cursed topics",
     columns: ["topic", "vulgar posts"],
-    list: ({ lists }) => lists.cursedTopics,
+    list: ({ lists }) => ifRepeated(lists.cursedTopics),
     filter: (topic) => ({ topic, ...CURSING }),
-    empty: "Nothing was cursed at in this range. Try a wider one.",
   },
   {
     ...ofSwearWords,
@@ -91,18 +102,18 @@ export const LIST_VIEWS: readonly ListView[] = [
 const FOR_EXACT = "For exact counts, run tattletale serve --azure.";
 const ESTIMATES = `The board keeps only the top of long lists, so names too close to order are marked "tie". ${FOR_EXACT}`;
 
-export function ListPanel({ view, answer }: { view: ListView; answer: Fetched<Overview> }): VNode {
+/** Draws nothing where the list has no entries. */
+export function ListPanel({ view, answer }: { view: ListView; answer: Fetched<Overview> }): VNode | null {
   const mask = useMask();
-  const { title, columns, prefix = "", tone, list, whole, about, filter, empty } = view;
+  const { title, columns, prefix = "", tone, list, whole, about, filter } = view;
+  if (!answer.data || !list(answer.data)) return null;
   return (
     <Panel
       title={title}
-      about={answer.data && about(answer.data)}
+      about={about(answer.data)}
       size="list"
       answer={answer}
-      empty={(data) =>
-        list(data) ? list(data)?.entries.length === 0 && `The leaders are too close to name. ${FOR_EXACT}` : empty
-      }
+      empty={(data) => list(data)?.entries.length === 0 && `The leaders are too close to name. ${FOR_EXACT}`}
     >
       {(data) => {
         const { entries, bounds } = list(data) as Leaders;
@@ -151,14 +162,14 @@ export function ListPanel({ view, answer }: { view: ListView; answer: Fetched<Ov
   );
 }
 
-export function MoodPanel({ answer }: { answer: Fetched<Overview> }): VNode {
+export function MoodPanel({ answer }: { answer: Fetched<Overview> }): VNode | null {
+  if (!answer.data?.moods.some(({ ownVulgar }) => ownVulgar > 0)) return null;
   return (
     <Panel
       title="Swearing by mood"
       about="Vulgar posts as a share of the checked posts in each mood, reposts left out."
       size="list"
       answer={answer}
-      empty={({ moods }) => moods.length === 0 && "No post in this range has a mood. Only English posts are scored."}
     >
       {(data) => {
         const rows = data.moods

@@ -14,6 +14,7 @@ import { listPosts, offsetOf, parseCursor } from "../../reports/posts.ts";
 import type { Answer } from "../../reports/questions/question.ts";
 import { describeQuestions, prepareQuestion } from "../../reports/questions.ts";
 import { selectionOf } from "../../reports/selection.ts";
+import { storyOf } from "../../reports/story/story.ts";
 import { summarise } from "../../reports/summary.ts";
 import { readGaps } from "../../storage/bookkeeping/gaps.ts";
 import type { Lake } from "../../storage/lake/reader.ts";
@@ -32,7 +33,8 @@ export interface Counted {
 }
 
 /** Each parameter is one text, but `where`, which may be repeated. */
-type Query = FilterText & Partial<Record<"last" | "interval" | "offset" | "after" | "before" | "network", string>>;
+type Query = FilterText &
+  Partial<Record<"last" | "interval" | "offset" | "after" | "before" | "network" | "themes", string>>;
 
 export const queryOf = ({ req }: Context): Query => ({ ...req.query(), where: req.queries("where") });
 
@@ -76,6 +78,14 @@ export function lakeRoutes(ports: Ports): Hono {
       route((query) => {
         const [filter, interval] = [parseFilter(query), intervalOf(query)];
         return (lake) => summarise(lake, ports, filter, interval);
+      }),
+    )
+    .get(
+      "/story",
+      route((query) => {
+        const filter = selectingPart(query);
+        parseFilter(filter);
+        return async (lake) => storyOf(lake, filter, (await readGaps(ports.keyValues)).gaps, query.themes);
       }),
     )
     .get(
