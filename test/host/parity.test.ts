@@ -113,4 +113,18 @@ if (ownFile) {
     expect(azure.host.counts.redelivered).toBeGreaterThan(0);
     expect(azure.host.counts.rerun).toBeGreaterThan(0);
   });
+
+  test("so does a table that fills every other column, once both homes have folded it", async () => {
+    const table = file("table.csv", [
+      "id,url,created_at,author,author_id,text,likes,reposts,replies,followers,user_location,channel,conversation_id,in_reply_to_id,in_reply_to_screen_name,lat,lon,code",
+      "7,https://example.com/7,2020-03-04T10:00:00Z,bo_example,42,Ada Lovelace loves the damn ferry to Leeds,3,2,1,40,Leeds,ferries,5,6,cy_example,30.27,-97.74,praise",
+    ]);
+    await inBoth("ingest", table);
+    await Promise.all([json(["compact", "--data", data]), json(["compact", "--azure"], { env: azure.env })]);
+    expect(await azure.ports.blobs.list("lake/segments/")).toEqual([]);
+    const { posts } = await compareHomes();
+    const empty = Object.keys(posts[0]).filter((column) => posts.every((post) => post[column] === null));
+    // These need `--entities` and Azure Maps.
+    expect(empty).toEqual(["entities", "postal_code"]);
+  });
 }
