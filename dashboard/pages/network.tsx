@@ -4,7 +4,7 @@ import type { DrawnNetwork } from "../../shared/reports/drawn-network.ts";
 import type { GraphNode, Network } from "../../shared/reports/graph.ts";
 import { type Fetched, useFigures } from "../api.ts";
 import { Chart, onItemClick } from "../charts/chart.tsx";
-import { networkOption, rankText, TONES } from "../charts/network.ts";
+import { COLOURED_COMMUNITIES, communityTone, networkOption, rankText } from "../charts/network.ts";
 import { counted } from "../format.ts";
 import { postsBehind } from "../links.ts";
 import { type Mask, useMask } from "../masks.ts";
@@ -40,7 +40,18 @@ const KINDS = {
 type Kind = keyof typeof KINDS;
 
 const nameOf = ({ kind, label }: GraphNode, mask: Mask): string =>
-  KINDS[kind as Kind].prefix + mask(label).replace(/^https:\/\//, "");
+  KINDS[kind as Kind].prefix + mask(label).replace(/^(?:https?:\/\/)?(?:www\.)?|\/$/g, "");
+
+/** Names each coloured community by its most important member. */
+function communityKeys({ nodes }: DrawnNetwork, mask: Mask): [label: string, tone: string][] {
+  const heads = nodes.filter((node) => nodes.find(({ community }) => community === node.community) === node);
+  return heads
+    .slice(0, COLOURED_COMMUNITIES + 1)
+    .map((head) => [
+      head.community < COLOURED_COMMUNITIES ? nameOf(head, mask) : "Other communities",
+      communityTone(head.community),
+    ]);
+}
 
 function Leaders({ kind, answer }: { kind: Kind; answer: Fetched<DrawnNetwork & Counted> }): VNode {
   const mask = useMask();
@@ -56,7 +67,7 @@ function Leaders({ kind, answer }: { kind: Kind; answer: Fetched<DrawnNetwork & 
     >
       {(data) => (
         <Ranking
-          tone={TONES[kind]}
+          tone="plain"
           ranks={leaders.map((node) => ({
             label: nameOf(node, mask),
             meaning: mask(node.label),
@@ -66,7 +77,7 @@ function Leaders({ kind, answer }: { kind: Kind; answer: Fetched<DrawnNetwork & 
           }))}
           sheet={{
             title,
-            columns: [{ name: kind }, { name: "PageRank", share: true }],
+            columns: [{ name: kind }, { name: "PageRank", format: rankText }],
             rows: leaders.map((node) => ({
               href: postsBehind(data, node.adds),
               cells: [mask(node.label), node.pagerank],
@@ -97,7 +108,7 @@ export function NetworkPage({ revision }: PageProps): VNode {
       <div class="grid network">
         <Panel
           title="Who and what matters most"
-          about={`${about} Size is PageRank. Click one for its posts.`}
+          about={`${about} Size is PageRank, and a colour is a community of closely tied ones. Click one for its posts.`}
           tools={<Choice label="Network" options={options} />}
           size="tall"
           wide
@@ -109,18 +120,21 @@ export function NetworkPage({ revision }: PageProps): VNode {
           {(data) => (
             <>
               <Chart
-                label="The most important users, hashtags and links, and their ties. The lists below give their ranks."
+                label="The most important users, hashtags and links, with their neighbours. The lists below give their ranks."
                 option={({ width, height }) => networkOption(data, (node) => nameOf(node, mask), width, height)}
                 inputs={[data, mask]}
-                listen={onItemClick(({ dataType, dataIndex }) => {
-                  const address = dataType === "node" && postsBehind(data, data.nodes[dataIndex]?.adds);
+                listen={onItemClick(({ dataType, name }) => {
+                  const node = [...data.nodes, ...data.neighbours].find(({ id }) => id === name);
+                  const address = dataType === "node" && postsBehind(data, node?.adds);
                   if (address) go(address);
                 })}
               />
+              <Legend keys={communityKeys(data, mask)} />
               <footer>
-                <Legend keys={kinds.map((kind) => [KINDS[kind].title, TONES[kind]])} />
                 <p class="about">
-                  The top of {counted(data.total.nodes, "node")} and {counted(data.total.edges, "edge")}.
+                  The leaders among {counted(data.total.nodes, "node")} and {counted(data.total.edges, "edge")}, each
+                  with its closest neighbours.
+                  {kinds.length > 1 && " Users are circles, hashtags diamonds and links squares."}
                 </p>
               </footer>
             </>

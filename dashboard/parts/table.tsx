@@ -1,14 +1,21 @@
 import { stringify } from "csv-stringify/browser/esm/sync";
-import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import type { RefObject, VNode } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { exact, percent } from "../format.ts";
 
 export type Cell = string | number | null | undefined;
 
+interface Column {
+  name: string;
+  share?: boolean;
+  /** Writes its numbers, if they are neither counts nor ordinary shares. */
+  format?(value: number): string;
+}
+
 export interface Sheet {
   title: string;
-  columns: readonly { name: string; share?: boolean }[];
-  /** A row's `href` is where its first cell leads. */
+  columns: readonly Column[];
+  /** A row's `href` is where a click on it leads. */
   rows: readonly { cells: readonly Cell[]; href?: string }[];
   note?: string;
 }
@@ -30,14 +37,46 @@ export function Download({ sheet }: { sheet: Sheet }): VNode {
   );
 }
 
-const shown = (cell: Cell, share?: boolean): string =>
-  typeof cell === "number" ? (share ? percent(cell) : exact(cell)) : (cell ?? "–");
+const shown = (cell: Cell, { share, format = share ? percent : exact }: Column): string =>
+  typeof cell === "number" ? format(cell) : (cell ?? "–");
 
-export function Table({ sheet: { title, columns, rows } }: { sheet: Sheet }): VNode {
-  const classes = columns.map((_, at) => (rows.some(({ cells }) => typeof cells[at] === "string") ? "" : "figure"));
+/** Text up to this long, such as a date or a name, is never wrapped. */
+const BRIEF_TEXT = 16;
+
+function classOf(cells: readonly Cell[]): string {
+  const texts = cells.filter((cell) => typeof cell === "string");
+  if (texts.length === 0) return "figure";
+  return texts.every(({ length }) => length <= BRIEF_TEXT) ? "brief" : "prose";
+}
+
+/** Where the columns don't fit side by side, sets each row out as a card, so that no figure is out of view. */
+function useCardsWhenNarrow(sheet: Sheet): RefObject<HTMLDivElement | null> {
+  const scroller = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = scroller.current as HTMLDivElement;
+    let width: number;
+    function fit(): void {
+      const { scrollTop } = element;
+      width = element.offsetWidth;
+      element.classList.remove("cards");
+      element.classList.toggle("cards", element.scrollWidth > element.clientWidth);
+      element.scrollTop = scrollTop;
+    }
+    fit();
+    // An observer must not resize what it observes until the next frame.
+    const observer = new ResizeObserver(() => element.offsetWidth === width || requestAnimationFrame(fit));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [sheet]);
+  return scroller;
+}
+
+export function Table({ sheet }: { sheet: Sheet }): VNode {
+  const { title, columns, rows } = sheet;
+  const classes = columns.map((_, at) => classOf(rows.map(({ cells }) => cells[at])));
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <div class="scroller" tabIndex={0}>
+    <div class="scroller" tabIndex={0} ref={useCardsWhenNarrow(sheet)}>
       <table aria-label={title}>
         <thead>
           <tr>
@@ -51,9 +90,9 @@ export function Table({ sheet: { title, columns, rows } }: { sheet: Sheet }): VN
         <tbody>
           {rows.map(({ cells, href }, row) => (
             <tr key={row}>
-              {columns.map(({ name, share }, at) => (
-                <td key={name} class={classes[at]}>
-                  {at === 0 && href ? <a href={href}>{shown(cells[at], share)}</a> : shown(cells[at], share)}
+              {columns.map((column, at) => (
+                <td key={column.name} class={classes[at]} data-column={column.name}>
+                  {at === 0 && href ? <a href={href}>{shown(cells[at], column)}</a> : shown(cells[at], column)}
                 </td>
               ))}
             </tr>

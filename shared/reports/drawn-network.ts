@@ -1,23 +1,40 @@
+import type { GraphConstructor } from "graphology-types";
 import type { Lake } from "../storage/lake/reader.ts";
+import { loadLibrary } from "../util/late-libraries.ts";
 import { conditionFor } from "./condition-text.ts";
 import type { Filter } from "./filter.ts";
-import { type GraphEdge, type GraphNode, type Network, rankGraph } from "./graph.ts";
+import { type GraphEdge, type GraphNode, type Network, type RankedGraph, rankGraph } from "./graph.ts";
 import type { Narrowing } from "./narrow.ts";
 
-/** `adds` is what, added to the filter, selects the posts that a node is in. */
-export type DrawnNode = GraphNode & { adds: Narrowing };
+// These packages' types describe ES modules, but Node loads them as CommonJS.
+const Graph: GraphConstructor = loadLibrary("graphology");
+const louvain: typeof import("graphology-communities-louvain").default = loadLibrary("graphology-communities-louvain");
+
+export interface DrawnNode extends GraphNode {
+  /** What, added to the filter, selects the posts that the node is in. */
+  adds: Narrowing;
+  /** Numbered from 0, in the order of each community's most important node. */
+  community: number;
+}
+
+export type Tie = Omit<GraphEdge, "kind">;
 
 export interface DrawnNetwork {
   /** The size of the whole graph that was ranked. */
   total: { nodes: number; edges: number };
-  /** The most important users, hashtags and links, by rank. */
+  /** The leaders: the most important users, hashtags and links, by rank. */
   nodes: DrawnNode[];
-  /** The strongest ties between them, in no direction. */
-  ties: Omit<GraphEdge, "kind">[];
+  /** Each leader's strongest ties to other leaders, in no direction. */
+  ties: Tie[];
+  /** Those who are no leaders but are most closely tied to one, by rank. */
+  neighbours: DrawnNode[];
+  /** From a leader to a neighbour. */
+  neighbourTies: Tie[];
 }
 
 const PER_KIND = 30;
-const TIES_A_NODE = 3;
+const TIES_A_LEADER = 3;
+const NEIGHBOURS_A_LEADER = 6;
 
 const sourceOf = ({ id }: GraphNode): string => id.slice("user:".length, id.indexOf("/"));
 
@@ -28,36 +45,76 @@ function narrowingTo(node: GraphNode, hasSeveralSources: boolean): Narrowing {
   return { where: [conditionFor("account", node.label), ...source] };
 }
 
+/** SQL for how many posts tie each `leader` in `$ids` to each `other` node, directly or by way of a post. */
+const tiesOfLeaders = ({ edges }: RankedGraph): string => `
+  WITH outgoing AS (FROM ${edges.table} WHERE source IN (SELECT unnest($ids))),
+  incoming AS (FROM ${edges.table} WHERE target IN (SELECT unnest($ids))),
+  pairs(leader, other, weight) AS (
+    SELECT source, target, weight FROM outgoing
+    UNION ALL SELECT target, source, weight FROM incoming
+    UNION ALL
+    SELECT outgoing.source, named.target, 1 FROM outgoing JOIN ${edges.table} AS named ON named.source = outgoing.target
+    WHERE outgoing.kind = 'authorship'
+    UNION ALL
+    SELECT incoming.target, written.source, 1 FROM incoming JOIN ${edges.table} AS written ON written.target = incoming.source
+    WHERE written.kind = 'authorship'
+    UNION ALL
+    SELECT incoming.target, named.target, 1 FROM incoming JOIN ${edges.table} AS named USING (source)
+    WHERE starts_with(source, 'post:'))
+  SELECT leader, other, sum(weight) AS weight, other IN (SELECT unnest($ids)) AS is_leader
+  FROM pairs WHERE leader <> other AND NOT starts_with(other, 'post:') GROUP BY leader, other`;
+
+/** Louvain's communities, with no random step, so that the same posts are always coloured alike. */
+function communitiesOf(byRank: readonly GraphNode[], ties: readonly Tie[]): Map<string, number> {
+  const graph = new Graph({ type: "undirected" });
+  for (const { id } of byRank) graph.addNode(id);
+  for (const { source, target, weight } of ties) graph.addEdge(source, target, { weight });
+  const found = louvain(graph, { randomWalk: false });
+  const order = [...new Set(byRank.map(({ id }) => found[id]))];
+  return new Map(byRank.map(({ id }) => [id, order.indexOf(found[id])]));
+}
+
 /**
- * The top of a network, for drawing. Posts count toward every rank but are left out of the picture:
- * an author is tied straight to whom and what their posts name, and those to each other.
+ * The leaders of a network with their neighbours, for drawing. Posts count toward every rank but are left out of the
+ * picture: an author is tied straight to whom and what their posts name, and those to each other.
  */
 export async function drawnNetwork(lake: Lake, filter: Filter, network: Network): Promise<DrawnNetwork> {
   const graph = await rankGraph(lake, filter, network);
   const limit = filter.limit ?? (network === "all" ? PER_KIND : 2 * PER_KIND);
-  const nodes = await lake.rows<GraphNode>(
+  const leaders = await lake.rows<GraphNode>(
     `FROM ${graph.nodes.table} WHERE kind <> 'post'
     QUALIFY row_number() OVER (PARTITION BY kind ORDER BY pagerank DESC, id) <= ${limit} ORDER BY pagerank DESC, id`,
   );
-  const ties = await lake.rows<DrawnNetwork["ties"][number]>(
-    `WITH outgoing AS (FROM ${graph.edges.table} WHERE source IN (SELECT unnest($ids))),
-    incoming AS (FROM ${graph.edges.table} WHERE target IN (SELECT unnest($ids))),
-    pairs(one, other, weight) AS (
-      SELECT source, target, weight FROM outgoing WHERE target IN (SELECT unnest($ids))
-      UNION ALL
-      SELECT outgoing.source, incoming.target, 1
-      FROM outgoing JOIN incoming ON outgoing.target = incoming.source WHERE outgoing.kind = 'authorship'
-      UNION ALL
-      SELECT a.target, b.target, 1 FROM incoming AS a JOIN incoming AS b USING (source)
-      WHERE a.target < b.target AND starts_with(source, 'post:'))
-    SELECT least(one, other) AS source, greatest(one, other) AS target, sum(weight) AS weight
-    FROM pairs WHERE one <> other GROUP BY ALL ORDER BY weight DESC, source, target LIMIT ${TIES_A_NODE * nodes.length}`,
-    { ids: nodes.map(({ id }) => id) },
+  const pairs = await lake.hold(tiesOfLeaders(graph), { ids: leaders.map(({ id }) => id) });
+  const ties = await lake.rows<Tie>(
+    `SELECT DISTINCT least(leader, other) AS source, greatest(leader, other) AS target, weight FROM (
+      FROM ${pairs.table} WHERE is_leader
+      QUALIFY row_number() OVER (PARTITION BY leader ORDER BY weight DESC, other) <= ${TIES_A_LEADER})
+    ORDER BY weight DESC, source, target`,
   );
+  // Between equally close neighbours, one that several leaders share shows more of the network's shape.
+  const closest = await lake.hold(
+    `SELECT leader AS source, other AS target, weight FROM (
+      SELECT *, count(*) OVER (PARTITION BY other) AS leaders FROM ${pairs.table} WHERE NOT is_leader)
+    JOIN ${graph.nodes.table} ON id = other
+    QUALIFY row_number() OVER (PARTITION BY leader ORDER BY weight DESC, leaders DESC, pagerank DESC, id) <= ${NEIGHBOURS_A_LEADER}`,
+  );
+  const neighbourTies = await lake.rows<Tie>(`FROM ${closest.table} ORDER BY weight DESC, source, target`);
+  const neighbours = await lake.rows<GraphNode>(
+    `FROM ${graph.nodes.table} WHERE id IN (SELECT target FROM ${closest.table}) ORDER BY pagerank DESC, id`,
+  );
+  const communities = communitiesOf([...leaders, ...neighbours], [...ties, ...neighbourTies]);
   const sources = await lake.rows("SELECT DISTINCT source FROM revisions LIMIT 2");
+  const drawn = (node: GraphNode): DrawnNode => ({
+    ...node,
+    adds: narrowingTo(node, sources.length > 1),
+    community: communities.get(node.id) as number,
+  });
   return {
     total: { nodes: graph.nodes.count, edges: graph.edges.count },
-    nodes: nodes.map((node) => ({ ...node, adds: narrowingTo(node, sources.length > 1) })),
+    nodes: leaders.map(drawn),
     ties,
+    neighbours: neighbours.map(drawn),
+    neighbourTies,
   };
 }

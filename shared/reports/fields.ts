@@ -9,6 +9,7 @@ import { lowerCase } from "../util/lower-case.ts";
 import { nameOfCountry } from "./countries.ts";
 import { fieldNamesOf, isLabelField, type LabelField, labelFieldNamed, listLabels } from "./label-fields.ts";
 import { notesOnLearning } from "./learning/learnt-label.ts";
+import { STANDARD_LINKS, standardLink } from "./links.ts";
 import { methodNote, type Note } from "./notes.ts";
 import {
   cellOf,
@@ -95,7 +96,7 @@ const BUILT_IN: Readonly<Record<string, Definition | ((clock: string) => Definit
     parse: (text) => withoutAt(text).toLowerCase(),
   },
   swear: { value: "list_distinct(swear_words)", isList: true, parse: (text) => text.toLowerCase() },
-  link: { value: "urls", isList: true },
+  link: { value: STANDARD_LINKS, isList: true, parse: standardLink },
   domain: {
     value: `list_distinct([nullif(regexp_extract(lower(link), '${HOST}', 1), '') FOR link IN urls])`,
     isList: true,

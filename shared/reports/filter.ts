@@ -33,7 +33,7 @@ export const FILTER_FIELDS = {
   placeBasis: ["bases", `posts placed by any of ${PLACE_BASES.join(", ")}`],
   topic: ["topic", "posts with this topic, as `ask topics` spells it"],
   mention: ["name", "posts that mention, answer, quote or repost this account"],
-  link: ["url", "posts with exactly this link"],
+  link: ["url", "posts with this link"],
   swear: ["word", "posts with this swear word, in its plain form"],
   vulgar: ["yes|no", "posts with, or without, a swear word"],
   where: ["condition", "posts for which NAME=VALUE holds (or !=, <, >), for any field or own column; may be repeated"],

@@ -15,6 +15,7 @@ import {
   WRITER,
   withNodes,
 } from "./graph/networks.ts";
+import { standardLinkOf } from "./links.ts";
 import { figure } from "./notes.ts";
 import { selectionOf } from "./selection.ts";
 
@@ -30,7 +31,7 @@ export interface GraphNode {
   /** `user:twitter/ada_example`, `post:twitter/123`, `hashtag:ferry` or `link:https://example.com`. */
   id: string;
   kind: NodeKind;
-  /** The name, hashtag or link, or the start of a post's text (its id, if the text is not in the collection). */
+  /** The name, the hashtag, the link's commonest spelling, or the start of a post's text (its id, if the text is not in the collection). */
   label: string;
   /** All nodes' ranks add up to 1. */
   pagerank: number;
@@ -98,7 +99,9 @@ const LABELS = `
     SELECT ${userId(WRITER)} AS id, ${WRITER} AS label, 1 AS preference FROM selected
     UNION ALL SELECT ${userId("refers_to_author")}, refers_to_author, 2 FROM selected
     UNION ALL SELECT node, ${OPENING}, 1 FROM selected
-    UNION ALL SELECT referred, ${OPENING}, 2 FROM selected WHERE kind = 'repost')
+    UNION ALL SELECT referred, ${OPENING}, 2 FROM selected WHERE kind = 'repost'
+    UNION ALL
+    SELECT 'link:' || ${standardLinkOf("url")}, url, -count(*) FROM (SELECT unnest(urls) AS url FROM selected) GROUP BY url)
   WHERE id IN (SELECT id FROM numbered) GROUP BY id`;
 
 /** The network of the filter's posts, ranked by weighted PageRank. The filter's limit plays no part. */

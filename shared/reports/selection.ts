@@ -5,6 +5,7 @@ import type { Filter } from "./filter.ts";
 import { shownName } from "./handles.ts";
 import { labelFieldNamed } from "./label-fields.ts";
 import { noteUnlabelled } from "./label-notes.ts";
+import { STANDARD_LINKS, standardLink } from "./links.ts";
 import type { Note } from "./notes.ts";
 import { UNKNOWN } from "./parse.ts";
 import type { Phrase, Search } from "./search.ts";
@@ -78,7 +79,7 @@ export async function selectionOf(lake: Lake, filter: Filter): Promise<Selection
   if (filter.vulgar !== undefined) conditions.push(filter.vulgar ? "swear_count > 0" : "swear_count = 0");
   if (filter.hashtag) conditions.push(`list_has_any(hashtags, ${bound(filter.hashtag)})`);
   if (filter.topic) conditions.push(`list_contains(topics, ${bound(filter.topic)})`);
-  if (filter.link) conditions.push(`list_contains(urls, ${bound(filter.link)})`);
+  if (filter.link) conditions.push(`list_contains(${STANDARD_LINKS}, ${bound(standardLink(filter.link))})`);
   if (filter.swear) conditions.push(`list_contains(swear_words, ${bound(filter.swear)})`);
   if (filter.mention) {
     const name = `lower(${bound(await shownName(lake, filter.mention))})`;

@@ -1,3 +1,5 @@
+import { STANDARD_LINKS } from "../links.ts";
+
 export const NETWORKS = ["all", "mentions", "hashtags"] as const;
 export type Network = (typeof NETWORKS)[number];
 
@@ -42,7 +44,7 @@ export const TIES: Record<Network, string> = {
     UNION ALL SELECT node, referred, kind FROM selected
     UNION ALL SELECT node, ${userId("name")}, kind FROM (${ADDRESSED}) WHERE lower(name) IS DISTINCT FROM lower(writer)
     UNION ALL SELECT node, 'hashtag:' || unnest(hashtags), 'use' FROM selected
-    UNION ALL SELECT node, 'link:' || unnest(urls), 'use' FROM selected`,
+    UNION ALL SELECT node, 'link:' || unnest(${STANDARD_LINKS}), 'use' FROM selected`,
   mentions: `SELECT ${userId("writer")} AS tail, ${userId("name")} AS head, 'mention' AS kind FROM (${ADDRESSED})`,
   hashtags: `
     SELECT 'hashtag:' || one AS tail, 'hashtag:' || other AS head, 'together' AS kind
