@@ -3,8 +3,8 @@ import type { MapSeriesOption } from "echarts";
 import { registerMap } from "echarts/core";
 import isoCodes from "i18n-iso-countries/codes.json";
 import { feature } from "topojson-client";
-import states from "us-atlas/states-albers-10m.json";
 import world from "world-atlas/countries-110m.json";
+import type { RegionOutlines } from "../../shared/reports/region-outlines.ts";
 
 type Topology = Parameters<typeof feature>[0];
 type Shapes = GeoJSON.FeatureCollection<GeoJSON.Geometry, { name: string }>;
@@ -26,6 +26,9 @@ const countries = shapesOf(world, "countries")
   .map((shape) => ({ ...shape, properties: { name: codes.get(shape.id ?? shape.properties.name) ?? "" } }))
   .filter(({ properties }) => properties.name !== "AQ");
 
+/** The name of land whose outline is no one region's. */
+export const REDRAWN = "Borders have changed";
+
 export interface Atlas {
   map: string;
   /** Each shape's country code or region name, as the board has it. */
@@ -46,7 +49,12 @@ export const WORLD: Atlas = atlas("world", countries, {
   stream: equalEarth.stream as never,
 });
 
-/** The countries whose regions can be drawn. The states come already projected. */
-export const REGIONS: ReadonlyMap<string, Atlas> = new Map([
-  ["US", atlas("states", shapesOf(states, "states"), { project: (point) => point, unproject: (point) => point })],
-]);
+/** A country's regions, which come already projected. */
+export function regionAtlas({ country, topology }: RegionOutlines): Atlas | undefined {
+  if (!topology) return undefined;
+  const regions = Object.entries(topology.objects).map(([name, outline]) => ({
+    ...feature(topology as Topology, outline as never),
+    properties: { name: name || REDRAWN },
+  }));
+  return atlas(country, regions, { project: (point) => point, unproject: (point) => point });
+}

@@ -4,7 +4,7 @@ import type { Layer } from "../../shared/analysers/places/borders.ts";
 import { packageJson } from "./packages.ts";
 
 type Point = [lon: number, lat: number];
-type Polygon = Point[][];
+export type Polygon = Point[][];
 
 export interface Shape<Properties> {
   id: string;
@@ -17,7 +17,7 @@ export function topoShapes<Properties>(file: string, object: string): Shape<Prop
   return (feature(topology, object) as unknown as { features: Shape<Properties>[] }).features;
 }
 
-function polygonsOf({ geometry }: Pick<Shape<unknown>, "geometry">): Polygon[] {
+export function polygonsOf({ geometry }: Pick<Shape<unknown>, "geometry">): Polygon[] {
   if (!geometry) return [];
   return (geometry.type === "Polygon" ? [geometry.coordinates] : geometry.coordinates) as Polygon[];
 }

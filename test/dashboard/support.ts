@@ -8,12 +8,11 @@ import { ndjson, tweet } from "../support/tweets.ts";
 
 const folders = (process.env.PATH ?? "").split(delimiter);
 
+export const onPath = (...names) =>
+  names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+
 /** Undefined where there is no browser, and then its suites are skipped. */
-export const CHROMIUM =
-  process.env.CHROMIUM_PATH ??
-  ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => folders.map((folder) => join(folder, name)))
-    .find(existsSync);
+export const CHROMIUM = process.env.CHROMIUM_PATH ?? onPath("chromium", "chromium-browser", "google-chrome");
 
 const PATIENCE = 45_000;
 const children = [];
@@ -38,13 +37,18 @@ export async function serve(data, { args = ["--port", "0"], env } = {}) {
   return { ...server, url: server.output.stdout.trim() };
 }
 
-/** Opens a page. The test fails if it throws, breaks its security policy, shows a dialog or asks another site for anything. */
+/** Opens a page in Chromium, as `visitIn` does. */
 export async function visit(url, options = {}) {
   browser ??= chromium.launch({
     executablePath: CHROMIUM,
     args: ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--disable-quic"],
   });
-  const page = await (await browser).newPage({ viewport: { width: 1280, height: 900 }, ...options });
+  return visitIn(await browser, url, options);
+}
+
+/** Opens a page. The test fails if it throws, breaks its security policy, shows a dialog or asks another site for anything. */
+export async function visitIn(browser, url, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
   page.setDefaultTimeout(PATIENCE);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));

@@ -1,12 +1,14 @@
 import type { EChartsOption } from "echarts";
 import { color } from "echarts/core";
 import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Narrowing } from "../../../shared/reports/narrow.ts";
 import type { Group, Overview } from "../../../shared/reports/overview/overview.ts";
+import type { RegionOutlines } from "../../../shared/reports/region-outlines.ts";
 import { SAMPLE_CLASSES, SMALLEST_SAMPLE } from "../../../shared/reports/samples.ts";
-import type { Fetched } from "../../api.ts";
+import { type Fetched, useApi } from "../../api.ts";
 import { Chart, onItemClick, tip } from "../../charts/chart.tsx";
-import { type Atlas, REGIONS, WORLD } from "../../charts/shapes.ts";
+import { type Atlas, REDRAWN, regionAtlas, WORLD } from "../../charts/shapes.ts";
 import { counted, countryName, exact, percent, ratio, short } from "../../format.ts";
 import { postsBehind } from "../../links.ts";
 import { Choice } from "../../parts/choice.tsx";
@@ -32,6 +34,7 @@ function scaleOf(lens: Lens, places: readonly Group[]): [low: number, high: numb
 }
 
 function describe(title: string, place: Group | undefined): HTMLElement {
+  if (title === REDRAWN) return tip(title, [["The list has the regions here."]]);
   if (!place) return tip(title, [["No posts"]]);
   const of = (part: number, whole: number): string => `${percent(ratio(part, whole))} of ${exact(whole)}`;
   return tip(title, [
@@ -68,10 +71,10 @@ function mapOption(atlas: Atlas, places: readonly Group[], lens: Lens, marked: s
       bottom: 0,
       preserveAspect: "contain",
       selectedMode: false,
-      itemStyle: { borderColor: colour("card"), borderWidth: 0.6 },
+      itemStyle: { borderColor: colour("coast"), borderWidth: 0.6 },
       emphasis: { label: { show: false } },
       data: atlas.names.map((name) => {
-        const areaColor = shade(byName.get(name));
+        const areaColor = name === REDRAWN ? colour("card") : shade(byName.get(name));
         return {
           name,
           itemStyle: { areaColor, opacity: marked && name !== marked ? 0.35 : 1, ...(name === marked && outline) },
@@ -82,19 +85,28 @@ function mapOption(atlas: Atlas, places: readonly Group[], lens: Lens, marked: s
   };
 }
 
-function Places({ data, lens, country }: { data: Overview; lens: Lens; country: string | undefined }): VNode {
+interface Props {
+  data: Overview;
+  lens: Lens;
+  /** The country that is open, if one is. */
+  country: string | undefined;
+  atlas: Atlas;
+}
+
+function Places({ data, lens, country, atlas }: Props): VNode {
   const regions = data.regions
     .filter(({ name }) => name.startsWith(`${country}/`))
     .map((region) => ({ ...region, name: region.name.slice(3) }));
   const places = (country ? regions : data.countries).toSorted(
     (a, b) => classOf(lens, b) - classOf(lens, a) || lens.rank(b) - lens.rank(a) || postsIn(lens, b) - postsIn(lens, a),
   );
-  const atlas = REGIONS.get(country ?? "") ?? WORLD;
   const drawn = atlas === WORLD ? data.countries : regions;
   const [low, high] = scaleOf(lens, drawn);
   const whole = country ? data.countries.find(({ name }) => name === country) : data.totals;
   const all = whole ? postsIn(lens, whole) : 0;
   const unplaced = all - places.reduce((sum, place) => sum + postsIn(lens, place), 0);
+
+  const undrawn = atlas === WORLD ? [] : regions.filter(({ name }) => !atlas.names.includes(name));
 
   const label = (name: string): string => (country ? name : countryName(name));
   const countryLink = (name: string): string => here({ open: name });
@@ -112,7 +124,7 @@ function Places({ data, lens, country }: { data: Overview; lens: Lens; country: 
         <Chart
           label={`A map of ${lens.label.toLowerCase()}. The list beside it gives the figures.`}
           option={() => mapOption(atlas, drawn, lens, atlas === WORLD ? country : undefined)}
-          inputs={[data, lens, country]}
+          inputs={[data, lens, country, atlas]}
           listen={onItemClick(open)}
         />
         <Legend
@@ -127,6 +139,9 @@ function Places({ data, lens, country }: { data: Overview; lens: Lens; country: 
             {lens.format(high)}
           </span>
         </Legend>
+        {undrawn.length > 0 && (
+          <p class="about">In the list only, for want of an outline: {undrawn.map(({ name }) => name).join(", ")}.</p>
+        )}
       </div>
       <div class="stack">
         <Ranking
@@ -160,6 +175,9 @@ function Places({ data, lens, country }: { data: Overview; lens: Lens; country: 
 export function PlacesPanel({ answer }: { answer: Fetched<Overview> }): VNode {
   const lens = LENSES.get(param("map")) ?? SWEARING;
   const country = param("open");
+  const outlines = useApi<RegionOutlines>(country && `outlines/${encodeURIComponent(country)}`);
+  const regions = useMemo(() => outlines.data && regionAtlas(outlines.data), [outlines.data]);
+  const atlas = regions && regions.map === country ? regions : WORLD;
   const posts = country && answer.data && postsBehind(answer.data, { country });
   const options = [...LENSES].map(([map, each]) => ({ label: each.label, href: here({ map }), chosen: each === lens }));
   return (
@@ -183,13 +201,13 @@ export function PlacesPanel({ answer }: { answer: Fetched<Overview> }): VNode {
       }
       size="tall"
       wide
-      answer={answer}
+      answer={{ ...answer, loading: answer.loading || (Boolean(country) && outlines.loading) }}
       empty={({ countries }) =>
         countries.length === 0 &&
         "No post in this range has a known place. Places come from coordinates, tagged places and profiles."
       }
     >
-      {(data) => <Places data={data} lens={lens} country={country} />}
+      {(data) => <Places data={data} lens={lens} country={country} atlas={atlas} />}
     </Panel>
   );
 }

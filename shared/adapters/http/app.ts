@@ -9,6 +9,7 @@ import { listNamer } from "../../reports/handles.ts";
 import { overview } from "../../reports/overview/overview.ts";
 import { resolveRange, wholeMinutes } from "../../reports/overview/range.ts";
 import { written } from "../../reports/overview/spans.ts";
+import { regionOutlines } from "../../reports/region-outlines.ts";
 import { status } from "../../reports/status.ts";
 import { messageOf, UnavailableError, UsageError, UserError } from "../../util/errors.ts";
 import { AZURE_FUNCTION, type Host, healthRoutes } from "./health-routes.ts";
@@ -53,6 +54,7 @@ export function createApp(ports: Ports, { lake, host = AZURE_FUNCTION }: { lake:
     report.lists = await withHandles(report.lists);
     return context.json({ ...report, masks: await masksFor(ports.blobs, [report.lists, report.trending?.hashtags]) });
   });
+  app.get("/api/outlines/:country", (context) => context.json(regionOutlines(context.req.param("country"))));
   app.route("/api", healthRoutes(ports, host));
   if (lake) app.route("/api", lakeRoutes(ports));
 
