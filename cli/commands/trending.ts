@@ -7,6 +7,7 @@ import { grouped } from "../../shared/util/numbers.ts";
 import { addCommand, type CollectionOptions, reading } from "../collection.ts";
 import { interruption } from "../interrupt.ts";
 import { addFilterOptions } from "../options/filter.ts";
+import { sayNotes } from "../output/notes.ts";
 import { print, printJson } from "../output/terminal.ts";
 
 interface Options extends CollectionOptions, FilterText {
@@ -18,7 +19,8 @@ interface Options extends CollectionOptions, FilterText {
 
 const WATCH_PAUSE_MS = 2000;
 
-async function show({ window, trends }: Trending, { json, halfLife }: Options): Promise<void> {
+async function show({ window, trends, notes }: Trending, { json, halfLife }: Options): Promise<void> {
+  sayNotes(notes);
   if (json) return printJson(trends);
   if (!window) return print("No posts with a time match.");
   const range = `after ${window.after}, up to ${window.until}`;

@@ -86,7 +86,8 @@ function eraseFrom(
       return ERASED;
     }
     // A row may be a post of any platform.
-    const own = reading?.kind === "post" ? { ...reading.post, ...references?.get(reading.key) } : undefined;
+    const own =
+      reading?.kind === "post" ? { ...reading.post, key: reading.key, ...references?.get(reading.key) } : undefined;
     if (isObject(entry) && PLATFORMS[dialect].eraseCopies(entry, on(own?.source ?? dialect), own)) changed = true;
     return entry;
   }

@@ -51,4 +51,6 @@ export interface PostIdentity
   key?: string;
   /** Left out for a record that cannot be read, which may be any platform's. */
   source?: Source;
+  /** For a copy in a table's row. `place` names the row's post and the columns; `id` may mean nothing outside the file. */
+  cells?: { place: string; id?: string; text?: string };
 }

@@ -2,6 +2,7 @@ import type { TimeRange } from "../storage/lake/layout.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { CLOCK_ERROR } from "../util/durations.ts";
 import type { Filter } from "./filter.ts";
+import type { Note } from "./notes.ts";
 import { selectionOf } from "./selection.ts";
 
 /** Times and lengths are in milliseconds. */
@@ -24,13 +25,16 @@ export interface Trending {
   /** The window is `after < time <= until`. Left out when no post has a time. */
   window?: { after: string; until: string };
   trends: Trend[];
+  /** On how the filter was understood, such as how many of the window's posts lack a label that it names. */
+  notes: Note[];
 }
+
+/** Nothing for a time beyond the years that have four digits, which a window can reach. */
+const written = (time: number): string | undefined => /^[1-9].*/.exec(new Date(time).toJSON())?.[0];
 
 /** The times that a request can count. */
 export function rangeOfTrending({ filter, window, at }: TrendRequest): TimeRange {
   if (at === undefined) return filter;
-  // A window can reach beyond the years that have four digits.
-  const written = (time: number): string | undefined => /^[1-9].*/.exec(new Date(time).toJSON())?.[0];
   return { since: written(at - window), until: written(at + 1) };
 }
 
@@ -39,12 +43,12 @@ export async function trending(
   { filter, window, at, halfLife }: TrendRequest,
   now: number,
 ): Promise<Trending> {
-  const { where, parameters } = await selectionOf(lake, filter);
+  const { where, parameters, notes } = await selectionOf(lake, filter);
   const posts = `(SELECT epoch_ms(created_at) AS moment, created_at, hashtags FROM revisions WHERE ${where})`;
   // Some platforms let the author set a post's time, and one post dated in the future must not carry the window off.
   const newest = `SELECT coalesce(max(moment) FILTER (moment <= $latest), max(moment)) AS moment FROM ${posts}`;
   const end = at ?? (await lake.rows(newest, { ...parameters, latest: now + CLOCK_ERROR }))[0]?.moment;
-  if (typeof end !== "number") return { trends: [] };
+  if (typeof end !== "number") return { trends: [], notes };
 
   // Twelve digits, so that the order of adding never breaks a tie.
   const score = halfLife
@@ -58,5 +62,10 @@ export async function trending(
     GROUP BY hashtag ORDER BY ${halfLife ? "score" : "count"} DESC, max(moment) DESC, hashtag LIMIT ${filter.limit ?? 10}`,
     { ...parameters, after: end - window, last: end, halfLife: halfLife ?? null },
   );
-  return { window: { after: new Date(end - window).toISOString(), until: new Date(end).toISOString() }, trends };
+  const inWindow = { ...filter, since: written(end - window + 1), until: written(end + 1) };
+  return {
+    window: { after: new Date(end - window).toISOString(), until: new Date(end).toISOString() },
+    trends,
+    notes: notes.length > 0 ? (await selectionOf(lake, inWindow)).notes : [],
+  };
 }

@@ -31,3 +31,30 @@ test("forget erases a quoted text that a coded export brings back without its au
     { kind: "reply", extra: { stance: "anti" } },
   ]);
 });
+
+test("forget erases what rows of no platform quote, by its author or its id, also from a later coded export", async () => {
+  const { ports, command, load, forget, replay, posts } = await inProcess();
+  const [byId, spared] = ["Axolotls too", "Otters hold hands"];
+  await load(`id,author,text,quoted_id,quoted_author,quoted_text
+1,bo_example,${TEXT} 1,,ada_example,${SECRET}
+2,bo_example,${TEXT} 2,77,ada_example,${SECRET}
+3,bo_example,${TEXT} 3,9,,${byId}
+4,bo_example,${TEXT} 4,78,di_example,${spared}
+9,cy_example,${byId},,,\n`);
+  const rows = (await posts()).filter(({ extra }) => extra.quoted_text);
+  const sheet = (stance) =>
+    `key,text,quoted_text,stance\n${rows.map(({ key, text, extra }) => `${key},${text},${extra.quoted_text},${stance}\n`).join("")}`;
+  const textsLeft = () => [SECRET, byId, spared].filter((text) => command.bytes().includes(text));
+  await load(sheet("pro"), { name: "coded.csv" });
+  await forget({ authors: ["ada_example"], ids: ["9"] });
+  expect(textsLeft()).toEqual([spared]);
+
+  await load(sheet("anti"), { name: "coded-again.csv" });
+  await compact(ports, { thorough: true });
+  expect(textsLeft()).toEqual([spared]);
+  await replay();
+  expect((await posts()).map(({ extra }) => [extra.stance, extra.quoted_text])).toEqual([
+    ...Array(3).fill(["anti", undefined]),
+    ["anti", spared],
+  ]);
+});

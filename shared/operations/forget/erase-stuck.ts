@@ -40,7 +40,7 @@ async function erasureOf(ports: Ports, blob: string, bans: ReadonlySet<string>):
   const stored = await ports.posts.read([...new Set(posts.map(({ key }) => key))]);
   const erasure: BlobErasure = { erase: [], redact: {} };
   for (const { key, post } of posts) {
-    const left = withoutBannedCopies(bans, post);
+    const left = withoutBannedCopies(bans, post, key);
     if (isBanned(bans, post, key) || stored.get(key)?.document.version === DELETED) erasure.erase.push(key);
     else if (left) erasure.redact[key] = left;
   }
@@ -69,7 +69,7 @@ async function scrubbedMessage({ queue, body }: DeadLetter, { bans, keys }: Forg
     eraseFromBatch(
       batch,
       ({ key, post }: Item<Post>) => keys.has(key) || isBanned(bans, post ?? {}, key),
-      (post) => withoutBannedCopies(bans, post),
+      (post, key) => withoutBannedCopies(bans, post, key),
     );
   switch (queue) {
     case "sentiment":

@@ -17,7 +17,9 @@ async function recheckHolders({ bus, clock, posts }: Ports, bans: ReadonlySet<st
   const run = liveRunId();
   let found = false;
   for await (const page of posts.scan()) {
-    const items = page.filter((document) => redactCopy(document, bans)).map(({ key }) => ({ key, version: RECHECK }));
+    const items = page
+      .filter((document) => redactCopy(document.key, document, bans))
+      .map(({ key }) => ({ key, version: RECHECK }));
     if (items.length === 0) continue;
     await bus.send("store", [{ id: batchId(run, "", items), run, blob: "", shard: liveShard(clock.now()), items }]);
     found = true;

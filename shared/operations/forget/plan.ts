@@ -15,6 +15,7 @@ import { UsageError } from "../../util/errors.ts";
 import { knownHandles } from "./known-handles.ts";
 import { findPosts, type StoredPost } from "./request.ts";
 import { searchArchive } from "./search-archive.ts";
+import { bansOnTableCopies } from "./table-copies.ts";
 
 type Scope = readonly Source[] | "all";
 
@@ -210,5 +211,6 @@ export async function planForgetting(request: ForgetRequest, ports: Ports): Prom
     if (accountsNamed(name, matches).length < 2) ban(authorBan(name), [source]);
 
   for (const found of await findPosts(ports.posts, bans)) named.set(found.key, found);
-  return { ...plan, bans: [...bans], posts: [...named.values()] };
+  const posts = [...named.values()];
+  return { ...plan, bans: [...bans, ...(await bansOnTableCopies(ports.posts, bans, posts))], posts };
 }

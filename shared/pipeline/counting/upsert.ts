@@ -83,8 +83,8 @@ function reviseDocument(
 }
 
 /** The copy without what it holds of banned posts and profiles, or nothing if it holds none. */
-export function redactCopy(copy: Copy | undefined, bans: ReadonlySet<string>): Copy | undefined {
-  const left = copy && withoutBannedCopies(bans, copy.post ?? { extra: copy.extra });
+export function redactCopy(key: string, copy: Copy | undefined, bans: ReadonlySet<string>): Copy | undefined {
+  const left = copy && withoutBannedCopies(bans, copy.post ?? { extra: copy.extra }, key);
   return left && (copy.post ? { ...copy, post: { ...copy.post, ...left } } : { ...copy, extra: left.extra });
 }
 
@@ -112,10 +112,10 @@ export async function upsertPosts(
       const own = document?.revisions.find((revision) => revision.idempotencyKey === idempotencyKey);
       const given = copyOf(item);
       let copy: Copy | undefined;
-      if (!own && item.version === RECHECK) copy = redactCopy(document, bans);
+      if (!own && item.version === RECHECK) copy = redactCopy(item.key, document, bans);
       else if (!own) {
         copy = mergeCopies(item.key, document, given);
-        copy = redactCopy(copy, bans) ?? copy;
+        copy = redactCopy(item.key, copy, bans) ?? copy;
       }
       let stored = item.post;
       if (copy) {

@@ -140,8 +140,10 @@ function rolesToKeep(section: Section, own: PostIdentity, shouldErase: ShouldEra
     ? { author, author_id: id }
     : { id: id ?? linked ?? referred.refers_to, author, author_id: accountId };
 
+  const cells =
+    own.key && relation ? { place: own.key + section.prefix, id: identity.id, text: first("text", String) } : undefined;
   // The ids in a row of no platform mean nothing outside its file.
-  const left = remainsOf(own.source === "table" ? { author } : identity, shouldErase);
+  const left = remainsOf({ ...(own.source === "table" ? { author } : identity), cells }, shouldErase);
   if (!left) return undefined;
   // Whom a post answers or mentions is part of what its own author wrote.
   const keepsAuthor = isProfile || relation === "reply" || (left.author ?? left.author_id) !== undefined;

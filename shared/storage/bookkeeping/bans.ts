@@ -14,6 +14,8 @@ export const plainHandle = (name: string): string => name.replace(/^@/, "").toLo
 export const accountBan = (id: string): string => digest(`account:${id}`);
 export const authorBan = (name: string): string => digest(`author:${plainHandle(name)}`);
 export const postBan = (id: string): string => digest(`post:${id}`);
+/** For the cells of one row that copy another post. */
+export const cellsBan = (place: string): string => digest(`cells:${place}`);
 
 /** Narrows one of the bans above, which hold on every platform, to one. */
 export const onSource = (ban: string, source: Source): string => digest(`${source}:${ban}`);
@@ -23,6 +25,7 @@ export const hasPlatformIds = (key: string | undefined): boolean => !key?.starts
 
 export function isBanned(bans: ReadonlySet<string>, post: PostIdentity, key: string | undefined): boolean {
   if (bans.size === 0) return false;
+  if (post.cells && bans.has(cellsBan(post.cells.place))) return true;
   const sources = post.source ? [post.source] : SOURCES;
   const has = (banOf: (value: string) => string, value: string | undefined): boolean => {
     if (value === undefined) return false;
@@ -41,8 +44,12 @@ export function isBanned(bans: ReadonlySet<string>, post: PostIdentity, key: str
 }
 
 /** What the fields of a post that stays become, if they hold copies of banned posts or profiles. */
-export const withoutBannedCopies = (bans: ReadonlySet<string>, post: Holdings & PostIdentity): Holdings | undefined =>
-  bans.size === 0 ? undefined : eraseFromPost(post, (copy) => isBanned(bans, copy, undefined));
+export const withoutBannedCopies = (
+  bans: ReadonlySet<string>,
+  post: Holdings & PostIdentity,
+  key: string,
+): Holdings | undefined =>
+  bans.size === 0 ? undefined : eraseFromPost({ ...post, key }, (copy) => isBanned(bans, copy, undefined));
 
 interface Entry {
   hashes: string[];
