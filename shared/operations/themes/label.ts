@@ -34,7 +34,8 @@ export const THEME_COLUMNS: Record<keyof ThemeColumns, string> = {
   draw: "(md5_number_lower(text) >> 11) / 2 ** 53",
   words: topicsWhere("NOT contains(topic, ' ')", "' '"),
   pairs: topicsWhere("contains(topic, ' ')", "chr(9)"),
-  account: "lower(if(kind = 'repost', refers_to_author, coalesce(author, author_id)))",
+  // Data sets often have every name in a text replaced by `@user`.
+  account: "nullif(lower(if(kind = 'repost', refers_to_author, coalesce(author, author_id))), 'user')",
 };
 
 type Post = SelectedPost & ThemeColumns;

@@ -9,11 +9,11 @@ import { COUNTED } from "../shares.ts";
 
 /**
  * A repost says what its original's author said, and a post with no known author stands alone. Where authors are not
- * told apart, reposts go by their text: data without authors often has every name replaced by `@user`.
+ * told apart, reposts go by their text. So do those of `@user`, which data sets put in place of every name.
  */
 function clusterOf(byAuthor: boolean, hasReposts: boolean): string {
   const [ofRepost, ofOther] = byAuthor
-    ? ["coalesce(lower(refers_to_author), text)", `coalesce(lower(${AUTHOR_NAME}), key)`]
+    ? ["coalesce(nullif(lower(refers_to_author), 'user'), text)", `coalesce(lower(${AUTHOR_NAME}), key)`]
     : ["text", "key"];
   // Naming the text at all makes DuckDB read it for every post.
   return `hash(${hasReposts ? `if(kind = 'repost', ${ofRepost}, ${ofOther})` : ofOther})`;

@@ -4,6 +4,7 @@ import type { SparseMatrix } from "../../analysers/vectors/sparse.ts";
 import { matchRows } from "./centroids.ts";
 import { communityFinder, groupRows } from "./communities.ts";
 import { mergeClusters } from "./merge.ts";
+import { joinSideStories } from "./side-stories.ts";
 import type { Space } from "./space.ts";
 
 /** When fewer themes are asked for, subjects are joined if they are this share as alike as the parts of one subject. */
@@ -23,7 +24,7 @@ const regrouped = (matrix: SparseMatrix, clusters: Clusters): Clusters =>
 
 /** Each theme's rows, largest first. There are `count` of them, if that is given and the sample has so many parts. */
 export function findClusters(
-  { matrix, neighbours, sameSubject }: Space,
+  { matrix, terms, neighbours, sameSubject }: Space,
   subjectsIn: (rows: number[]) => Clusters,
   count?: number,
 ): Clusters {
@@ -38,7 +39,7 @@ export function findClusters(
   const subjects = mergeClusters(matrix, clusters.flatMap(subjectsIn), sameSubject, count);
   if (count === undefined) {
     // A few posts on one subject have no word that tells some of them from the others.
-    return largestFirst(subjects.length > 0 ? subjects : subjectsIn([...Array(matrix.height).keys()]));
+    return largestFirst(subjects.length > 0 ? joinSideStories(terms, subjects) : subjectsIn([...Array(matrix.height).keys()]));
   }
   if (subjects.length >= count) {
     return largestFirst(mergeClusters(matrix, subjects, RELATED * sameSubject, count)).slice(0, count);

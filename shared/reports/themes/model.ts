@@ -10,9 +10,13 @@ import { subjectFinder } from "./subjects.ts";
 
 /**
  * A post fits a theme if it is this near to the centroid, as a share of how near the theme's median post is. Where the
- * themes cover the whole sample, a slight likeness is enough. Where they cover little, it is most likely chance.
+ * themes cover the whole sample, a slight likeness is enough. Where they cover little, it is most likely chance,
+ * and the more so the more themes a post can be like.
  */
-const LEAST_FIT = { allCovered: 0.2, noneCovered: 0.7 };
+function leastFit(covered: number, themes: number): number {
+  const [ifAllCovered, ifNoneCovered] = [0.2, Math.min(0.7, 0.4 + 0.02 * themes)];
+  return ifAllCovered + (1 - covered) * (ifNoneCovered - ifAllCovered);
+}
 
 export interface ThemeModel {
   themes: ThemeName[];
@@ -37,7 +41,7 @@ export function findThemes(sample: Sample, { count, embeddings }: Options = {}):
   const nearestFirst = clusters.map((rows) => rows.toSorted((a, b) => similarityOf(b) - similarityOf(a)));
 
   const covered = sum(clusters.map((rows) => rows.length)) / sample.posts.length;
-  const fit = LEAST_FIT.allCovered + (1 - covered) * (LEAST_FIT.noneCovered - LEAST_FIT.allCovered);
+  const fit = leastFit(covered, clusters.length);
   const least = nearestFirst.map((rows) => fit * similarityOf(rows[rows.length >> 1] as number));
   const ifFitting = (match: Match | undefined): Match | undefined =>
     match && match.similarity >= (least[match.cluster] as number) ? match : undefined;

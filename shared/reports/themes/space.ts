@@ -19,6 +19,8 @@ const SHARED_MEANING = 0.13;
 export interface Space {
   /** The sample's posts. */
   matrix: SparseMatrix;
+  /** The same, without an encoder's vectors. */
+  terms: SparseMatrix;
   neighbours(): Neighbour[][];
   /** Clusters whose centroids are as alike as this are one subject. */
   sameSubject: number;
@@ -51,6 +53,7 @@ export function spaceOf({ posts, everydayWords }: Sample, embeddings?: readonly 
   if (!embeddings?.[0]) {
     return {
       matrix: terms,
+      terms,
       neighbours: () => nearestNeighbours(terms, NEIGHBOURS),
       sameSubject: SAME_SUBJECT.byWords,
       shareMeaning: () => false,
@@ -74,6 +77,7 @@ export function spaceOf({ posts, everydayWords }: Sample, embeddings?: readonly 
   const rows = embeddings.map((embedding, row) => joined(rowOf(terms, row), embedding));
   return {
     matrix: matrixOf(rows, terms.width + mean.length),
+    terms,
     neighbours: () => nearestNeighbours(terms, NEIGHBOURS, dense),
     sameSubject: SAME_SUBJECT.withEncoder,
     shareMeaning: (rows) => meanCosine(rows.map((row) => dense[row] as Float32Array)) >= SHARED_MEANING,
