@@ -9,6 +9,7 @@ import { plural } from "../../shared/util/numbers.ts";
 import { addCommand, type CollectionOptions, reading } from "../collection.ts";
 import { addFilterOptions } from "../options/filter.ts";
 import { formatOf, noFormat } from "../options/format.ts";
+import { sayNotes } from "../output/notes.ts";
 import { print, printJson, say } from "../output/terminal.ts";
 
 interface Options extends CollectionOptions, FilterText {
@@ -48,8 +49,18 @@ async function run(options: Options): Promise<void> {
   }
   const { readLake } = await import("../../shared/storage/lake/reader.ts");
   const { rankGraph, topOfGraph } = await import("../../shared/reports/graph.ts");
+  const { selectionOf } = await import("../../shared/reports/selection.ts");
   const read = <Result>(job: (lake: Lake) => Promise<Result>): Promise<Result> =>
-    reading(options, ({ ports }) => readLake(ports.blobs, job, { range: filter }));
+    reading(options, ({ ports }) =>
+      readLake(
+        ports.blobs,
+        async (lake) => {
+          sayNotes((await selectionOf(lake, filter)).notes);
+          return job(lake);
+        },
+        { range: filter },
+      ),
+    );
   if (!format) {
     const top = await read((lake) => topOfGraph(lake, filter, network));
     return options.json ? printJson(top.nodes) : printTop(top);

@@ -66,7 +66,7 @@ export function describeColumns(file: string, { fields, extra, isExport, warning
   const taken = Object.entries(fields).map(([field, column]) => `${field} from ${quoted(column)}`);
   return [
     isExport
-      ? `${file}: an export. Columns that were added to it go onto its posts. Changes to its own columns do not.`
+      ? `${file}: an export. Columns that were added to it go onto its posts. Stored ones get them in any language, even if they are counted as filtered. Changes to its own columns do not.`
       : `${file}: ${listed(taken)}.`,
     ...(extra.length > 0 ? [`  Kept in extra: ${listed(extra.map(quoted))}.`] : []),
     ...warnings.map((warning) => `  Warning: ${warning}`),

@@ -3,6 +3,7 @@ import { exportPosts } from "../../shared/reports/export.ts";
 import { parseFilter } from "../../shared/reports/filter.ts";
 import { selectionOf } from "../../shared/reports/selection.ts";
 import { labelSentences, labelsOfStudy } from "../../shared/reports/study/labels.ts";
+import { trending } from "../../shared/reports/trending.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
 import { collect } from "../../shared/util/iterables.ts";
 import { inProcess } from "../support/in-process.ts";
@@ -79,4 +80,13 @@ it("says how many posts came or were edited since, in questions and in a report'
   expect(labelSentences({ labels }).join(" ")).toMatch(
     /given to 2 posts .*; 2 of the selected posts had none\. Made by a/,
   );
+});
+
+it("says how many posts of a trend's window lack a label", async () => {
+  const { ports, load } = await labelled();
+  const later = "id,date,text\n7,2024-03-01 10:00,A #tram at dawn\n8,2024-03-05 10:00,A #tram at dusk\n";
+  await load(later, { name: "later.csv" });
+  const filter = parseFilter({ where: ["mode!=bus"] });
+  const { notes } = await readLake(ports.blobs, (lake) => trending(lake, { filter, window: 3_600_000 }, Date.now()));
+  expect(notes.map(({ values }) => values)).toEqual([{ lacking: "mode", missing: 1, posts: 1 }]);
 });

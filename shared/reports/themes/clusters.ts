@@ -39,7 +39,9 @@ export function findClusters(
   const subjects = mergeClusters(matrix, clusters.flatMap(subjectsIn), sameSubject, count);
   if (count === undefined) {
     // A few posts on one subject have no word that tells some of them from the others.
-    return largestFirst(subjects.length > 0 ? joinSideStories(terms, subjects) : subjectsIn([...Array(matrix.height).keys()]));
+    return largestFirst(
+      subjects.length > 0 ? joinSideStories(terms, subjects) : subjectsIn([...Array(matrix.height).keys()]),
+    );
   }
   if (subjects.length >= count) {
     return largestFirst(mergeClusters(matrix, subjects, RELATED * sameSubject, count)).slice(0, count);

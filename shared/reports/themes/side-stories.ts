@@ -26,7 +26,9 @@ export function joinSideStories(terms: SparseMatrix, themes: readonly number[][]
   const joined = [...largestFirst];
   for (const [own, rows] of [...largestFirst.entries()].reverse()) {
     const fewestPosts = Math.max(LARGE * terms.height, rows.length / MOST_SHARE_OF_SUBJECT);
-    const withFarLarger = (cosines[own] as number[]).filter((_, at) => (largestFirst[at] as number[]).length >= fewestPosts);
+    const withFarLarger = (cosines[own] as number[]).filter(
+      (_, at) => (largestFirst[at] as number[]).length >= fewestPosts,
+    );
     const highest = Math.max(...withFarLarger);
     if (highest < least) continue;
     const subject = withFarLarger.indexOf(highest);

@@ -56,7 +56,9 @@ const isEverydayIn = (word: string, lang: string): boolean =>
 const EMOTICON = /\[\p{sc=Han}[\p{sc=Han}a-z]{0,5}\]/gu;
 
 /** A word is judged by the languages of its posts, because short posts' languages are often unknown or wrong. */
-export function everydayWordsOf(posts: readonly { text: string; words: readonly string[]; lang: string | null }[]): Set<string> {
+export function everydayWordsOf(
+  posts: readonly { text: string; words: readonly string[]; lang: string | null }[],
+): Set<string> {
   const votes = new Map<string, number>();
   for (const { text, words, lang } of posts) {
     const withoutEmoticons = text.replace(EMOTICON, "");
