@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import type { Counted, ServedAnswer } from "../../shared/adapters/http/lake-routes.ts";
+import { cellWithInterval } from "../../shared/reports/answer-text.ts";
 import { captionOf, type Figure, figureOf } from "../../shared/reports/charts/figure.ts";
 import type { DrawnValue } from "../../shared/reports/charts/plot.ts";
 import { WIDTH } from "../../shared/reports/charts/style.ts";
@@ -9,10 +10,9 @@ import { maskedAnswer } from "../../shared/reports/masked-answer.ts";
 import type { Narrowing } from "../../shared/reports/narrow.ts";
 import type { Note } from "../../shared/reports/notes.ts";
 import type { Answer, AnswerColumn } from "../../shared/reports/questions/question.ts";
-import { conditionsOf } from "../../shared/reports/selection-text.ts";
-import type { Value } from "../../shared/storage/lake/values.ts";
+import type { Row } from "../../shared/storage/lake/values.ts";
 import { Chart } from "../charts/chart.tsx";
-import { measure, svgOf } from "../charts/picture.ts";
+import { measure, type Picture, selectionOf, svgOf } from "../charts/picture.ts";
 import { countryName } from "../format.ts";
 import { postsBehind } from "../links.ts";
 import { type Mask, useMask } from "../masks.ts";
@@ -66,13 +66,8 @@ function AnswerChart({ served, answer }: { served: PageAnswer; answer: Answer })
     if (address) go(address);
   }
 
-  function picture(): { title: string; svg: string } {
-    const texts = Object.entries(served.filter).map(([name, text]) => [
-      name,
-      Array.isArray(text) ? text.map(mask) : text && mask(text as string),
-    ]);
-    const conditions = conditionsOf(Object.fromEntries(texts)).join("; ");
-    const caption = captionOf(answer, conditions && `Selection: ${conditions}`);
+  function picture(): Picture {
+    const caption = captionOf(answer, selectionOf(served.filter, mask));
     return { title, svg: svgOf(figureOf(answer, caption, WIDTH, measure)) };
   }
 
@@ -88,7 +83,10 @@ function AnswerChart({ served, answer }: { served: PageAnswer; answer: Answer })
   );
 }
 
-function cellOf({ type, format }: AnswerColumn, value: Value | undefined): Cell {
+function cellOf(column: AnswerColumn, row: Row): Cell {
+  const { key, type, format, interval } = column;
+  const value = row[key];
+  if (interval) return cellWithInterval(row, column) || null;
   if (Array.isArray(value)) return value.join(", ");
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "string" && type === "time") return withOffset(value);
@@ -96,21 +94,13 @@ function cellOf({ type, format }: AnswerColumn, value: Value | undefined): Cell 
   return (value as number | null) ?? (format ? "Unknown" : null);
 }
 
-function sheetOf({ title, columns: described, rows, behind }: Answer): Sheet {
-  const columns = described.flatMap((column) => [
-    column,
-    ...Object.entries(column.interval ?? {}).map(([end, key]) => ({
-      ...column,
-      key,
-      title: `${column.title}, ${end}`,
-    })),
-  ]);
+function sheetOf({ title, columns, rows, behind }: Answer): Sheet {
   return {
     title,
     columns: columns.map(({ title, type }) => ({ name: title, share: type === "share" })),
     rows: rows.map((row, at) => ({
       href: behind[at] && postsBehind({ filter: behind[at] }),
-      cells: columns.map((column) => cellOf(column, row[column.key])),
+      cells: columns.map((column) => cellOf(column, row)),
     })),
   };
 }

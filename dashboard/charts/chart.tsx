@@ -13,8 +13,10 @@ import { LabelLayout } from "echarts/features";
 import { CanvasRenderer, SVGRenderer } from "echarts/renderers";
 import type { VNode } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { filterParams } from "../links.ts";
+import { useMask } from "../masks.ts";
 import { CurrentTheme, colour } from "../theme.ts";
-import { type Picture, pictureInPanel, savePicture } from "./picture.ts";
+import { type Picture, pictureInPanel, savePicture, selectionOf } from "./picture.ts";
 
 use([BarChart, CustomChart, GraphChart, LineChart, MapChart, CanvasRenderer, SVGRenderer, LabelLayout]);
 use([BrushComponent, GridComponent, LegendPlainComponent, MarkAreaComponent, TitleComponent, TooltipComponent]);
@@ -68,6 +70,7 @@ export function Chart({ label, option, inputs, listen, heightAt, picture }: Prop
   const element = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<{ chart: ECharts; width: number; height: number }>();
   const theme = useContext(CurrentTheme);
+  const mask = useMask();
 
   useEffect(() => {
     const chart = init(element.current);
@@ -97,7 +100,11 @@ export function Chart({ label, option, inputs, listen, heightAt, picture }: Prop
     const width = Math.max(view?.width ?? 0, SMALLEST_SAVED.width);
     const height = Math.max(view?.height ?? 0, SMALLEST_SAVED.height);
     const panel = element.current?.closest(".panel") as Element;
-    return pictureInPanel({ option: option({ width, height }), width, height }, panel);
+    return pictureInPanel(
+      { option: option({ width, height }), width, height },
+      panel,
+      selectionOf(filterParams(), mask),
+    );
   }
 
   return (

@@ -4,6 +4,9 @@ import { format, init } from "echarts/core";
 import { escapeUTF8 } from "entities/escape";
 import { FONT } from "../../shared/reports/charts/style.ts";
 import { type Measure, printable, wrap } from "../../shared/reports/charts/text.ts";
+import type { FilterText } from "../../shared/reports/filter.ts";
+import { selectionText } from "../../shared/reports/selection-text.ts";
+import type { Mask } from "../masks.ts";
 import { saveBlob, stemOf } from "../save.ts";
 import { colour } from "../theme.ts";
 
@@ -52,6 +55,18 @@ export function svgOf({ option: { tooltip: _, brush: __, ...option }, width, hei
   }
 }
 
+/** Which posts a picture shows, since it will be seen without the page's filters. */
+export function selectionOf(filter: FilterText, mask: Mask): string {
+  const masked = Object.entries(filter).map(([name, text]) => [
+    name,
+    typeof text === "string" ? mask(text) : text?.map(mask),
+  ]);
+  return selectionText(Object.fromEntries(masked));
+}
+
+/** Sentences that tell a reader what to do with the mouse. */
+const INSTRUCTIONS = /\b(?:Click|Drag) [^.]*\./g;
+
 const textAt = (x: number, y: number, text: string, look: string): string =>
   `<text x="${x}" y="${y}" ${look}>${escapeUTF8(printable(text))}</text>`;
 
@@ -82,13 +97,14 @@ function legendAt(top: number, width: number, panel: Element, look: string): { p
 }
 
 /** On the page, a chart's heading and legend are its panel's. A file needs them drawn in. */
-export function pictureInPanel(drawing: Drawing, panel: Element): Picture {
+export function pictureInPanel(drawing: Drawing, panel: Element, selection: string): Picture {
   const textOf = (selector: string): string => panel.querySelector(selector)?.textContent ?? "";
   const title = textOf("h2");
   const width = drawing.width + 2 * MARGIN;
   const soft = `font-size="12" fill="${colour("soft")}"`;
   const top = MARGIN + 14;
-  const about = wrap(measure, textOf(".heading .about"), 0.9 * drawing.width, 4).filter(Boolean);
+  const caption = `${textOf(".heading .about").replace(INSTRUCTIONS, "")} ${selection}`;
+  const about = wrap(measure, caption, 0.9 * drawing.width, 4).filter(Boolean);
   const legend = legendAt(top + about.length * LINE, width - MARGIN, panel, soft);
   const height = legend.bottom + drawing.height + 2 * MARGIN;
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="${FONT}">

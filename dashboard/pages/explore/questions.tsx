@@ -35,6 +35,8 @@ function OptionControls({ options, revision }: { options: [string, Option][]; re
   const takesField = options.some(([, option]) => isField(option));
   const fields = useApi<{ fields: string[] }>(takesField ? "fields" : undefined, {}, revision).data?.fields;
   const boxes = options.filter(([, option]) => !option.choices && !isField(option)).map(([name]) => name);
+  // A row of links is wide, so the menus and boxes go together after it.
+  const inOrder = options.toSorted(([, a], [, b]) => Number(!a.choices) - Number(!b.choices));
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
@@ -46,7 +48,7 @@ function OptionControls({ options, revision }: { options: [string, Option][]; re
 
   return (
     <form class="row level whole options" onSubmit={submit}>
-      {options.map(([name, option]) => {
+      {inOrder.map(([name, option]) => {
         const { label, choices, example, default: usual, required, placeholder } = option;
         if (choices) return <OptionChoice key={name} name={name} option={option} />;
         if (isField(option)) {
