@@ -63,6 +63,17 @@ test("the swearing line pools small periods with each other, and leaves a busy o
   expect(vulgarShares(periods)).toEqual([2 / 12, 2 / 12, 2 / 12, 0.9, 0, undefined, 0, undefined]);
 });
 
+test("a spike among dates with no times lasts its whole day", async () => {
+  const rowsOn = (day) =>
+    times(day === 20 ? 60 : 4, (n) => ({
+      text: `The ferry ${day} is ${n} minutes late`,
+      date: new Date(Date.UTC(2024, 0, 1 + day)).toISOString().slice(0, 10),
+    }));
+  const { api } = await dashboardOf({ "days.csv": stringify(times(40, rowsOn).flat(), { header: true }) });
+  const { spikes } = await api("story");
+  expect(spikes).toMatchObject([{ start: "2024-01-21T00:00:00.000Z", end: "2024-01-22T00:00:00.000Z", posts: 60 }]);
+});
+
 describe.skipIf(!CHROMIUM)("an airline's posts in Chromium", () => {
   const TEXTS = [
     "lost my luggage, terrible service",

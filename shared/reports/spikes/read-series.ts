@@ -44,9 +44,14 @@ export async function readSeries(
     selection.parameters,
   );
   const sums = Object.keys(TESTS).map((name) => `coalesce(sum(${name}), 0)::INTEGER AS ${name}`);
+  const [{ onlyDates = false } = {}] = await lake.rows<{ onlyDates?: boolean }>(
+    `SELECT bool_and(start % ${DAY} = 0) AS "onlyDates" FROM ${table}`,
+  );
   const series: Series[] = [];
   let coarserPeriods = 0;
   for (const scale of SCALES.toReversed()) {
+    // Dates with no times all stand for midnight, which says nothing of the hour.
+    if (onlyDates && scale.length < DAY) break;
     const most = scale.length === shortest ? MOST_SHORTEST_PERIODS : MOST_PERIODS;
     if (coarserPeriods > most) break;
     const held = await lake.hold(
