@@ -1,11 +1,13 @@
 // What the map can show of each place.
 import { conditionFor } from "../../../shared/reports/condition-text.ts";
 import type { Narrowing } from "../../../shared/reports/narrow.ts";
-import type { Group } from "../../../shared/reports/overview/overview.ts";
+import type { Group, Overview } from "../../../shared/reports/overview/overview.ts";
 import { percent, ratio, short } from "../../format.ts";
 import { OWN_WORDS } from "../../links.ts";
 import type { Cell } from "../../parts/table.tsx";
 import { scored } from "../../parts/totals.tsx";
+import { param } from "../../view.ts";
+import { swearsMuch } from "./findings.ts";
 
 export interface Lens {
   label: string;
@@ -56,8 +58,8 @@ export const SWEARING: Lens = {
   ],
 };
 
-export const LENSES = new Map<string | undefined, Lens>([
-  [undefined, SWEARING],
+export const LENSES = new Map<string, Lens>([
+  ["swearing", SWEARING],
   [
     "mood",
     {
@@ -91,6 +93,10 @@ export const LENSES = new Map<string | undefined, Lens>([
     },
   ],
 ]);
+
+/** The lens in the address. Until one is chosen, the map shows swearing only where that is common. */
+export const lensFor = (data: Overview | undefined): Lens =>
+  LENSES.get(param("map") ?? "") ?? (LENSES.get(data && swearsMuch(data.totals) ? "swearing" : "posts") as Lens);
 
 /** How many posts are in a lens's `scope`. */
 export const postsIn = (lens: Lens, { posts, reposts }: Pick<Group, "posts" | "reposts">): number =>

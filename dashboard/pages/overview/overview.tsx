@@ -13,6 +13,7 @@ import { Totals } from "../../parts/totals.tsx";
 import { hasLake, params, RANGE } from "../../view.ts";
 import type { PageProps } from "../page.ts";
 import { Headline } from "./headline.tsx";
+import { lensFor } from "./lenses.ts";
 import { ListPanel, TOP_HASHTAGS, TRENDING } from "./lists.tsx";
 import { PlacesPanel } from "./places.tsx";
 import {
@@ -93,7 +94,9 @@ export function OverviewPage({ revision }: PageProps): VNode {
       {data && data.countries.length > 0 && (
         <>
           <PlacesPanel answer={answer} />
-          <Cautions notes={told?.cautions.places} />
+          <Cautions
+            notes={told?.cautions.places.filter(({ values }) => values?.measure === lensFor(data).label.toLowerCase())}
+          />
         </>
       )}
       <SwearingSection answer={answer} />

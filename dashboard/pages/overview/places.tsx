@@ -18,7 +18,7 @@ import { Ranking } from "../../parts/ranking.tsx";
 import { scored } from "../../parts/totals.tsx";
 import { colour } from "../../theme.ts";
 import { go, here, param } from "../../view.ts";
-import { LENSES, type Lens, postsIn, SWEARING } from "./lenses.ts";
+import { LENSES, type Lens, lensFor, postsIn, SWEARING } from "./lenses.ts";
 
 const isSure = (lens: Lens, place: Group): boolean => !lens.isShare || lens.sample(place) >= SMALLEST_SAMPLE;
 
@@ -173,7 +173,7 @@ function Places({ data, lens, country, atlas }: Props): VNode {
 }
 
 export function PlacesPanel({ answer }: { answer: Fetched<Overview> }): VNode {
-  const lens = LENSES.get(param("map")) ?? SWEARING;
+  const lens = lensFor(answer.data);
   const country = param("open");
   const outlines = useApi<RegionOutlines>(country && `outlines/${encodeURIComponent(country)}`);
   const regions = useMemo(() => outlines.data && regionAtlas(outlines.data), [outlines.data]);
