@@ -20,6 +20,9 @@ export interface Finding {
   filter: FilterText;
 }
 
+/** What the posts are about, and the share of them that are. */
+type Subject = Finding & { share: number };
+
 /** Shares of fewer posts than this are not worth a headline. */
 const FEWEST_POSTS = 20;
 /** The share of posts from which a subject, or swearing, says something about them all. */
@@ -40,8 +43,8 @@ export const swearsMuch = ({ posts, checked, vulgar }: Overview["totals"]): bool
   checked > 0 && checked >= posts / 2 && wilsonInterval(vulgar, checked).low >= NOTABLE;
 
 /** The hashtag, account or word that the largest share of the posts have in common. */
-function subject(data: Overview, story: Story | undefined, mask: Mask): Finding | undefined {
-  const candidates: (Finding & { share: number })[] = [];
+function subject(data: Overview, story: Story | undefined, mask: Mask): Subject | undefined {
+  const candidates: Subject[] = [];
   function consider(entry: Entry | undefined, whole: number, noun: string, says: (name: string) => string): void {
     if (!entry || whole < FEWEST_POSTS || entry.posts < NOTABLE * whole) return;
     const { name, posts, filter } = entry;
@@ -85,7 +88,7 @@ function size({ totals: { posts }, filter }: Overview, story: Story | undefined)
   return { figure: counted(posts, "post"), after, tone: "plain", posts, filter };
 }
 
-function theme(story: (Story & { filter: FilterText }) | undefined, mask: Mask): Finding | undefined {
+function theme(story: (Story & { filter: FilterText }) | undefined, mask: Mask): Subject | undefined {
   if (!story?.themes) return undefined;
   const {
     label,
@@ -102,6 +105,7 @@ function theme(story: (Story & { filter: FilterText }) | undefined, mask: Mask):
     after: unlabelled > 0 ? " of labelled posts." : " of posts.",
     tone: "plain",
     posts: first.posts,
+    share: first.share,
     filter: narrow(story.filter, { where: [conditionFor(label, first.name)] }),
   };
 }
@@ -177,9 +181,9 @@ export function findingsOf(
   story: (Story & { filter: FilterText }) | undefined,
   mask: Mask,
 ): { headline: Finding[]; details: Finding[] } {
-  const [first = size(data, story), ...subjects] = [subject(data, story, mask), theme(story, mask)].filter(
-    (each) => each !== undefined,
-  );
+  const [first = size(data, story), ...subjects] = [subject(data, story, mask), theme(story, mask)]
+    .filter((each) => each !== undefined)
+    .sort((a, b) => b.share - a.share);
   const [second, ...tones] = [mood(data), swearing(data), language(story)].filter((each) => each !== undefined);
   return {
     headline: second ? [first, second] : [first],
