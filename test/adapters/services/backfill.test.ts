@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openLocalPorts } from "../../../shared/adapters/local/ports.ts";
 import { shortLinks } from "../../../shared/analysers/entries/short-links.ts";
+import { ANALYSERS } from "../../../shared/analysers/registry.ts";
+import { labelOf } from "../../../shared/analysers/run.ts";
 import { backfill } from "../../../shared/operations/backfill.ts";
 import { eraseFromServiceCache } from "../../../shared/operations/forget/erase-service-cache.ts";
 import { SERVICE_CACHE } from "../../../shared/pipeline/service-cache.ts";
@@ -64,6 +66,7 @@ test("services chosen in settings enrich posts as they come in", async () => {
     settings: { services: { sentiment: "azure", places: "azure" } },
     env: envFor(server),
   });
+  const ownModel = ANALYSERS.find(({ name }) => name === "sentiment-en");
   expect(await select("analysed_by, scored_by, region, locality, postal_code")).toEqual([
     {
       analysed_by: "azure-language@2023-04-01 places@2 azure-maps@2026-01-01 text@2",
@@ -72,7 +75,13 @@ test("services chosen in settings enrich posts as they come in", async () => {
       locality: "Exampleton",
       postal_code: "98101",
     },
-    { analysed_by: "sentiment-en@1 text@2", scored_by: "tattletale", region: null, locality: null, postal_code: null },
+    {
+      analysed_by: `${labelOf(ownModel)} text@2`,
+      scored_by: "tattletale",
+      region: null,
+      locality: null,
+      postal_code: null,
+    },
   ]);
 });
 
