@@ -11,6 +11,7 @@ import {
 import { type ECharts, init, use } from "echarts/core";
 import { LabelLayout } from "echarts/features";
 import { CanvasRenderer, SVGRenderer } from "echarts/renderers";
+import "../../shared/reports/charts/text-cache.ts";
 import type { VNode } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { filterParams } from "../links.ts";

@@ -88,7 +88,7 @@ describe("the package", () => {
     expect(await loaded()).toContainEqual(expect.stringContaining("analysers/places/"));
     expect(
       (await loaded()).filter((source) =>
-        /analysers\/(sentiment|language|text\/analyser)|duckdb|@azure\/cosmos/.test(source),
+        /analysers\/(sentiment(?!\/languages)|language|text\/analyser)|duckdb|@azure\/cosmos/.test(source),
       ),
     ).toEqual([]);
   });

@@ -73,6 +73,7 @@ test("users' text stays text, in labels, headings, legends and captions", () => 
     expect(svg).not.toMatch(/<script|<style/);
     expect(textsIn(svg)).toEqual(expect.arrayContaining(texts));
   }
+  expect(Object.keys(Object.prototype)).toEqual([]);
   expect(textsIn(svgOf(named("a\u0000b\u202ec\uffff\ud800"), {}))).toContain("a bc\ufffd");
 });
 

@@ -4,6 +4,7 @@ import { BarChart, CustomChart, LineChart } from "echarts/charts";
 import { GridComponent, LegendPlainComponent, TitleComponent } from "echarts/components";
 import { use } from "echarts/core";
 import { CanvasRenderer, SVGRenderer } from "echarts/renderers";
+import "./text-cache.ts";
 
 use([BarChart, CustomChart, LineChart, GridComponent, LegendPlainComponent, TitleComponent]);
 use([CanvasRenderer, SVGRenderer]);
