@@ -93,7 +93,8 @@ export function networkOption(
 ): EChartsOption {
   const picture = pictureOf(network, Math.max(FEWEST_LEADERS, Math.floor((width * height) / ROOM_A_LEADER)));
   const points = layOut(picture, width, height);
-  const heaviest = Math.max(1, ...picture.ties.map(({ weight }) => weight));
+  // Where every tie is weak, none is drawn thick.
+  const heaviest = Math.max(10, ...picture.ties.map(({ weight }) => weight));
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
   const nodeAt = ({ dataIndex }: { dataIndex: number }): GraphNode => picture.nodes[dataIndex] as GraphNode;
   return {
@@ -141,7 +142,7 @@ export function networkOption(
         source,
         target,
         tooltip: { show: false },
-        lineStyle: { color: "source", opacity: 0.5, width: 0.6 + 2.4 * Math.sqrt(weight / heaviest) },
+        lineStyle: { color: colour("neutral"), opacity: 0.8, width: 0.6 + 2.4 * Math.sqrt(weight / heaviest) },
       })),
     },
   };

@@ -108,7 +108,7 @@ export function NetworkPage({ revision }: PageProps): VNode {
       <div class="grid network">
         <Panel
           title="Who and what matters most"
-          about={`${about} Size is PageRank, and a colour is a community of closely tied ones. Click one for its posts.`}
+          about={`${about} Size is PageRank, and colour is community. Click one for its posts.`}
           tools={<Choice label="Network" options={options} />}
           size="tall"
           wide

@@ -1,6 +1,6 @@
 import { lines, settled, soon } from "./support.ts";
 
-/** Goes to each page that the masthead offers, and gives its name once it has been drawn. */
+/** Goes to each page that the masthead offers, and to a comparison, and gives its name once it has been drawn. */
 export async function* everyPage(page) {
   const links = page.getByRole("navigation", { name: "Pages" }).getByRole("link");
   await links.first().waitFor();
@@ -9,6 +9,11 @@ export async function* everyPage(page) {
     await soon(() => page.title()).toBe(`${name} · Tattletale`);
     if (name !== "Load") await settled(page);
     yield name;
+    if (name !== "Compare") continue;
+    await page.getByRole("navigation", { name: "Fields" }).getByRole("link", { name: "team", exact: true }).click();
+    await page.locator(".comparing").waitFor();
+    await settled(page);
+    yield "Compare by team";
   }
 }
 

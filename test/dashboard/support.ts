@@ -37,18 +37,13 @@ export async function serve(data, { args = ["--port", "0"], env } = {}) {
   return { ...server, url: server.output.stdout.trim() };
 }
 
-/** Opens a page in Chromium, as `visitIn` does. */
+/** Opens a page. The test fails if it throws, breaks its security policy, shows a dialog or asks another site for anything. */
 export async function visit(url, options = {}) {
   browser ??= chromium.launch({
     executablePath: CHROMIUM,
     args: ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--disable-quic"],
   });
-  return visitIn(await browser, url, options);
-}
-
-/** Opens a page. The test fails if it throws, breaks its security policy, shows a dialog or asks another site for anything. */
-export async function visitIn(browser, url, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
+  const page = await (await browser).newPage({ viewport: { width: 1280, height: 900 }, ...options });
   page.setDefaultTimeout(PATIENCE);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
