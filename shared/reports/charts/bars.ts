@@ -134,13 +134,15 @@ export function barPlot(answer: Charted, frame: Frame): Plot {
   const fitting = Math.max(1, Math.floor(frame.width / PANEL.narrowest));
   const across = Math.min(fitting, groups.length > 4 || groups.length === 3 ? 3 : Math.min(groups.length, 2));
   const width = (frame.width - (across - 1) * PANEL.gap) / across;
+  // On a phone, names give way to the bars.
+  const labelShare = fitting === 1 ? 0.32 : across === 3 ? 0.56 : 0.48;
   const nameOf = (row: Row): string =>
     [labelOf(answer, row, category), detail && cellText(row[detail], columnOf(answer, detail))]
       .filter(Boolean)
       .join(": ");
   const panels = groups.map(([name, all]) => {
     const rows = all.slice(0, MOST_BARS);
-    const labels = rows.map((row) => wrap(measure, nameOf(row), (across === 3 ? 0.56 : 0.48) * width, 2));
+    const labels = rows.map((row) => wrap(measure, nameOf(row), labelShare * width, 2));
     return { name, rows, labels };
   });
   const labels = panels.flatMap(({ labels }) => labels);
