@@ -124,7 +124,8 @@ function Drawing({ answer, marks }: { answer: Answer; marks?: readonly Mark[] })
       <Chart
         label="Posts by mood, and the share of vulgar posts, over time. The Table button gives the figures."
         option={({ width }) => timelineOption(places, interval, width, marks)}
-        inputs={[timeline, marks]}
+        // Drawing again ends a drag, so marks that have not changed must not cause it.
+        inputs={[timeline, JSON.stringify(marks)]}
         listen={(chart) => listenForZoom(chart, places)}
       />
       {stretches.length > 1 && stretches.length <= MOST_STRETCHES && (

@@ -13,6 +13,7 @@ import {
   postCount,
   query,
   serve,
+  settled,
   soon,
   total,
   visit,
@@ -92,6 +93,7 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
     await map.click({ position: { x: width * 0.21, y: height * 0.24 } });
     await soon(() => ranks(page, "United States by region")).toEqual(["Texas 0.0% of 20"]);
 
+    await settled(page);
     const chart = panel(page, "over time").locator("canvas").first();
     await chart.hover({ position: { x: 100, y: 100 } });
     await soon(() => lines(page.locator(".tip:visible"))).toEqual([
