@@ -5,7 +5,7 @@ import type { NamedEntity } from "../model/post.ts";
 export type { Location, Mood, NamedEntity, PlaceHints, TaggedPlace, TextFeatures as Wording } from "../model/post.ts";
 export { explainLanguage, type LanguageClues, type LanguageVerdict, languageOf } from "./language.ts";
 export { locate } from "./places/locate.ts";
-export { explainSentiment, type MoodExplanation, sentimentOf } from "./sentiment.ts";
+export { explainSentiment, type MoodExplanation, sentimentIn, sentimentOf } from "./sentiment.ts";
 export {
   type SwearExplanation,
   TextAnalyser as WordingAnalyser,

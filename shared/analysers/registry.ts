@@ -3,9 +3,9 @@ import type { Settings } from "../model/settings.ts";
 import { isNamedIn } from "./analyser.ts";
 import { azureLanguage } from "./entries/azure-language.ts";
 import { azureMaps } from "./entries/azure-maps.ts";
-import { englishSentiment } from "./entries/english-sentiment.ts";
 import { geocoder } from "./entries/geocoder.ts";
 import { names } from "./entries/names.ts";
+import { sentimentModels } from "./entries/sentiment.ts";
 import { shortLinks } from "./entries/short-links.ts";
 import { textFeatures } from "./entries/text-features.ts";
 import { transformerSentiment } from "./entries/transformer-sentiment.ts";
@@ -15,7 +15,7 @@ import { transformerSentiment } from "./entries/transformer-sentiment.ts";
 export const ANALYSERS = [
   transformerSentiment,
   azureLanguage,
-  englishSentiment,
+  ...sentimentModels,
   geocoder,
   azureMaps,
   shortLinks,

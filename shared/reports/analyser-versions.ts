@@ -103,11 +103,16 @@ function noteRivals(groups: readonly Analysed[], entries: readonly Entry[]): Not
 
 function noteUnread(groups: readonly Analysed[], entries: readonly Entry[]): Note[] {
   const kinds = [
-    { count: "scored", languages: moodLanguages(entries), lacking: "mood" },
-    { count: "checked", languages: swearLanguages(entries), lacking: "swear count" },
+    { count: "scored", task: "sentiment", languages: moodLanguages(entries), lacking: "mood" },
+    { count: "checked", task: undefined, languages: swearLanguages(entries), lacking: "swear count" },
   ] as const;
-  return kinds.flatMap(({ count, languages, lacking }) => {
-    const unread = groups.filter((group) => languages.includes(group.lang ?? "") && group[count] < group.posts);
+  return kinds.flatMap(({ count, task, languages, lacking }) => {
+    // A mood model may pass over a post, and would do so again.
+    const wasSeen = (group: Analysed): boolean =>
+      analysersOf(group).some(({ name }) => entries.some((entry) => entry.name === name && entry.task === task));
+    const unread = groups.filter(
+      (group) => languages.includes(group.lang ?? "") && group[count] < group.posts && !wasSeen(group),
+    );
     if (unread.length === 0) return [];
     const posts = sum(unread.map((group) => group.posts - group[count]));
     const codes = [...new Set(unread.map(({ lang }) => lang as string))];

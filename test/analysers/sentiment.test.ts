@@ -1,6 +1,9 @@
+import { statSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { explainSentiment, sentimentOf } from "../../shared/analysers/sentiment.ts";
+import { modelPath } from "../../shared/analysers/model-file.ts";
+import { MOOD_LANGUAGES } from "../../shared/analysers/sentiment/languages.ts";
+import { explainSentiment, sentimentIn, sentimentOf } from "../../shared/analysers/sentiment.ts";
 
 const CASES = {
   positive: [
@@ -15,6 +18,8 @@ const CASES = {
     "that chorus slaps",
     "sooooo goooood",
     "#bestdayever",
+    "Genius 😭",
+    "That last scene had me in tears",
   ],
   neutral: [
     "The meeting is at 3pm",
@@ -36,6 +41,7 @@ const CASES = {
     "The food was great but the service was awful",
     "My wifi has been down since Monday and nobody has called back",
     "#WorstDayEver",
+    "missed the last bus home 😭",
   ],
 };
 
@@ -48,18 +54,72 @@ test("an explanation gives the same mood, and names the word that decided", () =
   const text = "The soup was not delicious";
   const { words, ...mood } = explainSentiment(text);
   expect(mood).toEqual(sentimentOf(text));
-  expect(words[0].word).toBe("delicious (negated)");
+  expect(words.map(({ word }) => word)).toContain("delicious (negated)");
+  expect(words[0].word).toBe("not");
   expect(words[0].weight).toBeLessThan(0);
+});
+
+// None of these was trained on. Each row is praise, a plain statement and a complaint.
+const IN_OTHER_LANGUAGES = {
+  ar: ["يوم جميل وسعيد مع الأصدقاء", "القطار يغادر الساعة الثامنة", "الطعام سيء جدا والخدمة أسوأ"],
+  de: [
+    "Was für ein wunderschöner Abend mit euch",
+    "Der Zug fährt um acht Uhr ab",
+    "Das Essen war schrecklich, ich bin sauer",
+  ],
+  es: [
+    "Qué tarde tan maravillosa con mis amigas",
+    "El tren sale a las ocho",
+    "La comida estaba horrible, estoy enfadada",
+  ],
+  fr: [
+    "Quelle merveilleuse soirée avec vous",
+    "Le train part à huit heures",
+    "Le repas était horrible, je suis furieux",
+  ],
+  hi: ["आज मैं बहुत खुश हूँ", "ट्रेन आठ बजे स्टेशन से चलती है", "खाना बहुत खराब था, मुझे गुस्सा आ रहा है"],
+  id: ["Senang sekali, acaranya bagus", "Kereta berangkat jam delapan", "Makanannya buruk sekali, saya kecewa"],
+  it: ["Che serata meravigliosa con voi", "Il treno parte alle otto", "Il cibo era orribile, sono furioso"],
+  ja: ["とても楽しい一日でした", "電車は八時に出ます", "料理がひどくて最悪だった"],
+  pt: ["Que noite maravilhosa com vocês", "O comboio parte às oito horas", "A comida estava horrível, estou com raiva"],
+  ru: ["Какой прекрасный вечер с друзьями", "Поезд отправляется в восемь", "Еда была ужасная, я в бешенстве"],
+  th: ["วันนี้มีความสุขมาก ชอบมากเลย", "รถไฟออกกี่โมงครับ", "อาหารแย่มาก บริการห่วย"],
+  tr: ["Harika bir akşamdı, çok mutluyum", "Tren saat sekizde kalkıyor", "Yemek berbattı, çok kötü"],
+  zh: ["和朋友在一起真开心", "火车八点出发", "饭太难吃了，真让人生气"],
+};
+
+test.each([...MOOD_LANGUAGES.keys()].filter((lang) => lang !== "en"))("%s has all three moods", (lang) => {
+  const moods = IN_OTHER_LANGUAGES[lang].map((text) => sentimentIn(text, lang).sentiment);
+  expect(moods).toEqual(["positive", "neutral", "negative"]);
+});
+
+test("a language with no model has no mood", () => {
+  expect(sentimentIn("Vilken underbar kväll", "sv")).toBeUndefined();
+  expect(sentimentIn("aaj main bahut khush hoon", "hi")).toBeUndefined();
+  expect(sentimentIn("Wonderful", undefined)).toBeUndefined();
+});
+
+test.each([
+  ["es", "Qué película tan increíble", "@ana QUE PELICULA tan increible https://example.com/odio"],
+  ["ar", "قصة رائعة", "قِصَّة رائـــعه"],
+  ["ja", "サイコーだった!", "ｻｲｺｰだった！"],
+])("in %s, the way that a word is typed changes nothing", (lang, plain, typed) =>
+  expect(sentimentIn(typed, lang)).toEqual(sentimentIn(plain, lang)),
+);
+
+test("the models take at most 12 MB in all", () => {
+  const sizes = [...MOOD_LANGUAGES.keys()].map((lang) => statSync(modelPath(`sentiment-${lang}`)).size);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(12e6);
 });
 
 test("any text has a score from -1 to 1 that agrees with its class", () => {
   const word = fc.oneof(
-    fc.constantFrom("love", "not", "but", "awful", "#constructor", "😭"),
+    fc.constantFrom("love", "not", "but", "awful", "#constructor", "😭", "嬉しい", "𠮷", "ไม่"),
     fc.string({ unit: "binary" }),
   );
   fc.assert(
-    fc.property(fc.array(word), (words) => {
-      const { sentiment, sentiment_score } = sentimentOf(words.join(" "));
+    fc.property(fc.array(word), fc.constantFrom("en", "es", "ja"), (words, lang) => {
+      const { sentiment, sentiment_score } = sentimentIn(words.join(" "), lang);
       expect(Math.abs(sentiment_score)).toBeLessThanOrEqual(1);
       expect(sentiment).not.toBe(sentiment_score > 0 ? "negative" : sentiment_score < 0 ? "positive" : undefined);
     }),

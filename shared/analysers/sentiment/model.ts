@@ -1,32 +1,44 @@
-// Two models add their evidence. One weighs hashed words, pairs of words and pieces of words. The other pools a few
-// traits of each word, which come from word vectors and lexicons and so cover words that no training post had.
+// Two models add their evidence. A regression weighs hashed words, pairs of words and pieces of words. A convolution
+// reads each word's vector beside its neighbours'. The vectors come from a large model, and so cover words that no
+// training post had. scripts/train/mood/student.py does the same sums.
 import { slotOf } from "../hash.ts";
-import type { QuantisedWeights, Table } from "../model-file.ts";
-import { CONTEXTS, NEGATED, type Token } from "./tokens.ts";
+import { type QuantisedWeights, type Table, tableOf } from "../model-file.ts";
+import { CONTEXTS, NEGATED, type Token } from "./token.ts";
 
-const SLOT_BITS = 17;
-export const SLOTS = 2 ** SLOT_BITS;
-export const TRAITS = 16;
-/** A sum and a maximum of each trait in each context, and a constant. */
-export const POOLED = 2 * CONTEXTS * TRAITS + 1;
+export const SLOT_BITS = 17;
+/** The convolution's window: the entry before, the entry itself, and the one after. */
+const WIDTH = 3;
 
-/** The log odds of the other two classes against neutral. Weights are stored in pairs, one for each. */
-export type Odds = [negative: number, positive: number];
-
-export interface Weights {
-  slots: Table;
-  /** `TRAITS` for each word of the vocabulary. */
-  traits: Table;
-  pooled: Table;
+/** Output weights come in pairs: the log odds of negative and of positive, each against neutral. */
+export interface SentimentModelFile {
+  /** Parted by spaces, commonest first. */
+  vocabulary: string;
+  /** A pair for each slot. */
+  slots: QuantisedWeights;
+  /** A vector for each entry of the vocabulary. */
+  vectors: QuantisedWeights;
+  /** For each place in the window and each channel, a weight for each of a vector's numbers. */
+  filters: number[];
+  /** For each context, one for each channel. */
+  thresholds: number[];
+  /** For each context and channel, a pair for the channel's sum over the post, then a pair for its maximum. */
+  output: number[];
+  bias: [number, number];
 }
 
-export type SentimentModelFile = Record<keyof Weights, QuantisedWeights> & { vocabulary: string };
+export interface Chances {
+  negative: number;
+  neutral: number;
+  positive: number;
+}
 
-/** Visits each hashed feature. Each kind is scaled by the root of its count, so that length alone decides nothing. */
+/** Sums are divided by the root of their count, so that length alone decides nothing. */
+const sumScale = (count: number): number => 1 / Math.sqrt(count + 8);
+
 export function eachSlot(tokens: readonly Token[], visit: (slot: number, value: number) => void): void {
   let pieces = 0;
   for (const { word } of tokens) pieces += word.pieceHashes.length;
-  const wordValue = sumScale(tokens);
+  const wordValue = sumScale(tokens.length);
   const pieceValue = 1 / Math.sqrt(pieces + 80);
   let previous = 0;
   for (const { word, context } of tokens) {
@@ -38,62 +50,119 @@ export function eachSlot(tokens: readonly Token[], visit: (slot: number, value: 
   }
 }
 
-export function slotOdds(tokens: readonly Token[], { values, step }: Table): Odds {
-  const odds: Odds = [0, 0];
-  eachSlot(tokens, (slot, value) => {
-    odds[0] += (values[2 * slot] as number) * value;
-    odds[1] += (values[2 * slot + 1] as number) * value;
-  });
-  return [odds[0] * step, odds[1] * step];
-}
+export class SentimentModel {
+  readonly #slots: Table;
+  readonly #vectors: Table;
+  readonly #filters: Float32Array;
+  readonly #thresholds: Float32Array;
+  readonly #output: Float32Array;
+  readonly #bias: [number, number];
+  readonly #channels: number;
+  readonly #dimensions: number;
+  /** What the filters make of an entry's vector, worked out when the entry is first met. The first row is all zero. */
+  readonly #responses: Float32Array;
+  /** Where each entry's row starts in `#responses`, or 0 if it has none yet. */
+  readonly #rowOf: Int32Array;
+  #rowsUsed = 1;
+  /** The post in hand: for each context and channel, the sum and the maximum. */
+  readonly #pooled: Float64Array;
 
-export const sumScale = (tokens: readonly Token[]): number => 1 / Math.sqrt(tokens.length + 8);
+  constructor(file: SentimentModelFile) {
+    this.#slots = tableOf(file.slots);
+    this.#vectors = tableOf(file.vectors);
+    this.#filters = Float32Array.from(file.filters);
+    this.#thresholds = Float32Array.from(file.thresholds);
+    this.#output = Float32Array.from(file.output);
+    this.#bias = file.bias;
+    this.#pooled = new Float64Array(2 * file.thresholds.length);
+    this.#channels = file.thresholds.length / CONTEXTS;
+    this.#dimensions = file.filters.length / WIDTH / this.#channels;
+    this.#rowOf = new Int32Array(this.#vectors.values.length / this.#dimensions);
+    this.#responses = new Float32Array((this.#rowOf.length + 1) * WIDTH * this.#channels);
+  }
 
-/** Fills `pooled`: for each context, the sums of the words' traits and then their maxima. */
-export function pool(tokens: readonly Token[], { values, step }: Table, pooled: Float32Array): void {
-  pooled.fill(0);
-  pooled[POOLED - 1] = 1;
-  const scale = sumScale(tokens);
-  for (const { word, context } of tokens) {
-    if (word.rank < 0) continue;
-    for (let trait = 0; trait < TRAITS; trait++) {
-      const value = (values[word.rank * TRAITS + trait] as number) * step;
-      if (value === 0) continue;
-      const sum = 2 * context * TRAITS + trait;
-      pooled[sum] = (pooled[sum] as number) + value * scale;
-      if (value > (pooled[sum + TRAITS] as number)) pooled[sum + TRAITS] = value;
+  chancesOf(tokens: readonly Token[]): Chances {
+    const { values, step } = this.#slots;
+    const odds = this.#convolve(tokens);
+    eachSlot(tokens, (slot, value) => {
+      odds[0] += (values[2 * slot] as number) * value * step;
+      odds[1] += (values[2 * slot + 1] as number) * value * step;
+    });
+    return softmax(odds[0], odds[1]);
+  }
+
+  #addRow(entry: number): number {
+    const { values, step } = this.#vectors;
+    const dimensions = this.#dimensions;
+    const filters = this.#filters;
+    const size = WIDTH * this.#channels;
+    const row = this.#rowsUsed++ * size;
+    for (let filter = 0; filter < size; filter++) {
+      let sum = 0;
+      for (let at = 0; at < dimensions; at++)
+        sum += (filters[filter * dimensions + at] as number) * (values[entry * dimensions + at] as number);
+      this.#responses[row + filter] = sum * step;
+    }
+    this.#rowOf[entry] = row;
+    return row;
+  }
+
+  /** Adds one entry's value in each channel to the sums and maxima of its context. */
+  #pool(before: number, row: number, after: number, context: number): void {
+    const channels = this.#channels;
+    const responses = this.#responses;
+    const thresholds = this.#thresholds;
+    const pooled = this.#pooled;
+    const middle = row + channels;
+    const last = after + 2 * channels;
+    for (let channel = 0, unit = context * channels; channel < channels; channel++, unit++) {
+      const value =
+        (thresholds[unit] as number) +
+        (responses[before + channel] as number) +
+        (responses[middle + channel] as number) +
+        (responses[last + channel] as number);
+      // The greater of two numbers, worked out without a branch that the processor would often guess wrong.
+      const most = pooled[2 * unit + 1] as number;
+      pooled[2 * unit] = (pooled[2 * unit] as number) + (value + Math.abs(value)) / 2;
+      pooled[2 * unit + 1] = (value + most + Math.abs(value - most)) / 2;
     }
   }
-}
 
-export function pooledOdds(pooled: Float32Array, { values, step }: Table): Odds {
-  let negative = 0;
-  let positive = 0;
-  for (let at = 0; at < POOLED; at++) {
-    negative += (pooled[at] as number) * (values[2 * at] as number);
-    positive += (pooled[at] as number) * (values[2 * at + 1] as number);
+  #convolve(tokens: readonly Token[]): [negative: number, positive: number] {
+    const pooled = this.#pooled.fill(0);
+    let count = 0;
+    let before = 0;
+    let row = 0;
+    let rowContext = 0;
+    for (const { word, context } of tokens)
+      for (const entry of word.entries) {
+        const after = this.#rowOf[entry] || this.#addRow(entry);
+        if (count++ > 0) this.#pool(before, row, after, rowContext);
+        before = row;
+        row = after;
+        rowContext = context;
+      }
+    if (count > 0) this.#pool(before, row, 0, rowContext);
+
+    const scale = sumScale(count);
+    const output = this.#output;
+    let negative = this.#bias[0];
+    let positive = this.#bias[1];
+    for (let at = 0; at < pooled.length; at += 2) {
+      const sum = (pooled[at] as number) * scale;
+      const most = pooled[at + 1] as number;
+      negative += sum * (output[2 * at] as number) + most * (output[2 * at + 2] as number);
+      positive += sum * (output[2 * at + 1] as number) + most * (output[2 * at + 3] as number);
+    }
+    return [negative, positive];
   }
-  return [negative * step, positive * step];
 }
 
-export interface Chances {
-  negative: number;
-  neutral: number;
-  positive: number;
-}
-
-export function chancesFrom(first: Odds, second: Odds): Chances {
-  const most = Math.max(0, first[0] + second[0], first[1] + second[1]);
-  const negative = Math.exp(first[0] + second[0] - most);
-  const positive = Math.exp(first[1] + second[1] - most);
+function softmax(negativeOdds: number, positiveOdds: number): Chances {
+  const most = Math.max(0, negativeOdds, positiveOdds);
+  const negative = Math.exp(negativeOdds - most);
+  const positive = Math.exp(positiveOdds - most);
   const neutral = Math.exp(-most);
   const all = negative + neutral + positive;
   return { negative: negative / all, neutral: neutral / all, positive: positive / all };
-}
-
-const pooled = new Float32Array(POOLED);
-
-export function chancesOf(tokens: readonly Token[], weights: Weights): Chances {
-  pool(tokens, weights.traits, pooled);
-  return chancesFrom(slotOdds(tokens, weights.slots), pooledOdds(pooled, weights.pooled));
 }

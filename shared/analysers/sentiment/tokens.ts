@@ -1,143 +1,104 @@
+// How every language but English is read. A word that the vocabulary lacks is read as the longest parts that it has.
+// In a script written without spaces, each of those parts is a word.
 import { hashOf, pieceHashesOf } from "../hash.ts";
 import { memoise } from "../memoise.ts";
-import { FragmentReader } from "../text/fragments.ts";
-import { EXCLAMATIONS, FROWN, OPENERS, SMILE, STAND_INS } from "./stand-ins.ts";
-import { PIECES, type Ranks, wordsOf } from "./words.ts";
+import { FROWN, PLAIN, type Ranks, SMILE, type Token, type Tokeniser, type Word } from "./token.ts";
 
-const PLAIN = 0;
-export const NEGATED = 1;
-/** The context of words before a "but", which count for less than those after it. */
-const CONCEDED = 2;
-export const CONTEXTS = 3;
+/** Starts a vocabulary entry that starts a word, as in SentencePiece. */
+export const WORD_START = "▁";
 
-/** What is known of a word without its context, and so can be cached. */
-export interface Word {
-  text: string;
-  /** -1 for a word outside the vocabulary. */
-  rank: number;
-  hash: number;
-  /** The hashes of its runs of four letters. */
-  pieceHashes: number[];
-  /** False for punctuation, numbers and emoji with no stand-in. */
-  saysSomething: boolean;
-  role: "negator" | "contrast" | "pause" | "stop" | "exclamation" | "other";
-  /** The phrases with a stand-in that start with it, longest first. */
-  phrases: Phrase[] | undefined;
+const UNSPACED_LETTER = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー`;
+export const UNSPACED = new RegExp(`^[${UNSPACED_LETTER}]`, "u");
+const LINK_OR_MENTION = /(?:https?:\/\/|www\.\w+\.|pic\.twitter\.com\/)[!-~]*|@\w+(?:[.@]\w+)*|^RT\b/g;
+const HAPPY = String.raw`[:;=]['-]?(?:\)+|[dp]+(?![\p{L}\p{N}]))|\){2,}|\^[_.o-]{0,3}\^|<3+(?!\d)|xd+(?!\p{L})`;
+const SAD = String.raw`[:=]['-]?(?:\(+|\/(?![\w/]))|\({2,}|<\/3|-[_.]{1,9}-|t[_.]t(?!\p{L})`;
+const SPACED_WORD = String.raw`(?:(?![${UNSPACED_LETTER}])[\p{L}\p{M}]){1,40}`;
+const PIECES = new RegExp(
+  String.raw`${HAPPY}|${SAD}|[${UNSPACED_LETTER}]+|${SPACED_WORD}|\d+|[!?]+|\.+|[\p{S},、。;()"«“؟،]`,
+  "gu",
+);
+const IS_HAPPY = new RegExp(`^(?:${HAPPY})$`, "u");
+const IS_SAD = new RegExp(`^(?:${SAD})$`, "u");
+const LONGEST_PART = 16;
+const LONGEST_UNSPACED_PART = 10;
+
+/** A word without what writers put in or leave out at will: accents, Arabic vowel marks, and stretched letters. */
+export const plainWord = (lowered: string): string =>
+  lowered
+    .normalize("NFD")
+    .replace(/(?<=[\p{sc=Latin}е])\p{M}+|[\u064b-\u065f\u0670]|\u0640|\ufe0f/gu, "")
+    .normalize("NFC")
+    .replaceAll("ى", "ي")
+    .replaceAll("ة", "ه")
+    .replace(/(.)\1{2,}/gu, "$1$1");
+
+/** A text's words, emoji and punctuation, in lower case. A run of a script without spaces stays whole. */
+export const piecesOf = (text: string): string[] =>
+  text
+    .replace(LINK_OR_MENTION, " ")
+    .replace(/#\S+/g, (tag) => tag.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " "))
+    .normalize("NFKC")
+    .toLowerCase()
+    .match(PIECES) ?? [];
+
+/** The form in which the vocabulary lists a piece. */
+export function plainPiece(piece: string): string {
+  if (IS_HAPPY.test(piece)) return SMILE;
+  if (IS_SAD.test(piece)) return FROWN;
+  // A row of fives is laughter in Thai.
+  if (/^\d/.test(piece)) return /^5{3}/.test(piece) ? "555" : "0";
+  if (/^[!?.]/.test(piece)) return piece.slice(0, 2);
+  return plainWord(piece);
 }
 
-interface Phrase {
-  words: string[];
-  reading: string[];
-}
+export function tokeniser(ranks: Ranks): Tokeniser {
+  // The hashes of the entries' beginnings, so that a search for a longer entry can stop as soon as there is none.
+  const beginnings = new Set<number>();
+  for (const entry of ranks.keys())
+    if (UNSPACED.test(entry)) for (let end = 2; end <= entry.length; end++) beginnings.add(hashOf(entry, 0, end));
 
-export interface Token {
-  word: Word;
-  /** As the author wrote it. */
-  written: string;
-  context: number;
-}
-
-type Found = Omit<Token, "context">;
-
-const LINK_OR_MENTION = /^(?:https?:\/\/|@\w+$)/;
-const NEGATION_REACH = 4;
-const NEGATORS = new Set("not no never nothing nobody none neither nor without hardly barely zero".split(" "));
-const CONTRASTS = new Set(["but", "however"]);
-const STOPS = new Set([".", "!", "!!", "?", "?!", SMILE, FROWN]);
-
-const PHRASES = new Map<string, Phrase[]>();
-for (const [phrase, reading] of [...STAND_INS].sort(([a], [b]) => b.length - a.length)) {
-  const words = phrase.split(" ");
-  const first = words[0] as string;
-  PHRASES.set(first, [...(PHRASES.get(first) ?? []), { words, reading: reading ? reading.split(" ") : [] }]);
-}
-
-function roleOf(text: string): Word["role"] {
-  if (NEGATORS.has(text) || text.endsWith("n't")) return "negator";
-  if (CONTRASTS.has(text)) return "contrast";
-  if (STOPS.has(text)) return "stop";
-  if (EXCLAMATIONS.has(text)) return "exclamation";
-  return text === "," || text === "..." ? "pause" : "other";
-}
-
-const isBreak = (token: Token | undefined): boolean =>
-  token === undefined || token.word.role === "stop" || token.word.role === "pause";
-
-const standsAlone = (before: Token | undefined, after: Token | undefined): boolean =>
-  isBreak(before) && (isBreak(after) || OPENERS.has(after?.word.text ?? ""));
-
-const isEmoji = (written: string): boolean => written.length <= 2 && written.charCodeAt(0) > 0x2100;
-
-function phraseAt(tokens: readonly Token[], at: number, phrases: readonly Phrase[]): Phrase | undefined {
-  for (const phrase of phrases) {
-    let matched = 1;
-    while (matched < phrase.words.length && tokens[at + matched]?.word.text === phrase.words[matched]) matched++;
-    if (matched === phrase.words.length) return phrase;
-  }
-  return undefined;
-}
-
-function markContexts(tokens: Token[]): Token[] {
-  let reach = 0;
-  let sentenceStart = 0;
-  for (let at = 0; at < tokens.length; at++) {
-    const token = tokens[at] as Token;
-    const { role } = token.word;
-    if (role === "contrast") {
-      for (; sentenceStart < at; sentenceStart++) (tokens[sentenceStart] as Token).context ||= CONCEDED;
-      reach = 0;
-    } else if (role === "negator") reach = NEGATION_REACH;
-    else if (role === "stop" || role === "pause" || isEmoji(token.written)) reach = 0;
-    else if (reach-- > 0) token.context = NEGATED;
-    if (role === "stop") sentenceStart = at + 1;
-  }
-  return tokens;
-}
-
-/** Makes the function that turns a text into what the model reads. */
-export function tokeniser(ranks: Ranks): (text: string) => Token[] {
-  const wordFor = memoise(
-    (text): Word => ({
-      text,
-      rank: ranks.get(text) ?? -1,
-      hash: hashOf(text),
-      pieceHashes: pieceHashesOf(text, 4, 4),
-      saysSomething: text === SMILE || text === FROWN || /\p{L}/u.test(text),
-      role: roleOf(text),
-      phrases: PHRASES.get(text),
-    }),
-  );
-  const fragments = new FragmentReader((fragment) => {
-    const found: Found[] = [];
-    if (LINK_OR_MENTION.test(fragment)) return found;
-    for (const written of fragment.match(PIECES) ?? []) {
-      if (written[0] === "@" || written.startsWith("http")) continue;
-      for (const text of wordsOf(written, ranks)) found.push({ word: wordFor(text), written });
+  function entriesOf(word: string): number[] {
+    const entries: number[] = [];
+    for (let start = 0; start < word.length; ) {
+      let end = start === 0 ? word.length : Math.min(word.length, start + LONGEST_PART);
+      while (end > start && !ranks.has(word.slice(start, end))) end--;
+      if (end > start) entries.push(ranks.get(word.slice(start, end)) as number);
+      start = Math.max(end, start + 1);
     }
-    return found;
+    return entries;
+  }
+
+  const wordOf = (text: string, entries: number[], pieceHashes: number[]): Word => ({
+    text,
+    entries,
+    hash: hashOf(text),
+    pieceHashes,
+    saysSomething: text === SMILE || text === FROWN || /[\p{L}\p{Extended_Pictographic}♡]|555/u.test(text),
   });
+  const spacedWord = memoise((piece) => {
+    const text = plainPiece(piece);
+    return wordOf(text, entriesOf(WORD_START + text), pieceHashesOf(text, 3, 5));
+  });
+  const unspacedWord = memoise((text) => wordOf(text, entriesOf(text), pieceHashesOf(text, 1, 3)));
 
-  function withStandIns(found: readonly Token[]): Token[] {
-    const tokens: Token[] = [];
-    for (let at = 0; at < found.length; at++) {
-      const token = found[at] as Token;
-      const phrase = token.word.phrases && phraseAt(found, at, token.word.phrases);
-      if (phrase) {
-        const parts = found.slice(at, at + phrase.words.length).map((part) => part.written);
-        const written = [...new Set(parts)].join(" ");
-        for (const text of phrase.reading) tokens.push({ word: wordFor(text), written, context: PLAIN });
-        at += phrase.words.length - 1;
-      } else if (token.word.role !== "exclamation" || !standsAlone(tokens.at(-1), found[at + 1])) {
-        tokens.push(token);
-      }
+  function addUnspaced(run: string, tokens: Token[]): void {
+    for (let start = 0; start < run.length; ) {
+      let end = start + 1;
+      const last = Math.min(run.length, start + LONGEST_UNSPACED_PART);
+      for (let next = end + 1; next <= last && beginnings.has(hashOf(run, start, next)); next++)
+        if (ranks.has(run.slice(start, next))) end = next;
+      const word = unspacedWord(run.slice(start, end));
+      tokens.push({ word, written: word.text, context: PLAIN });
+      start = end;
     }
-    return tokens;
   }
 
   return (text) => {
-    const found: Token[] = [];
-    for (const fragment of fragments.fragmentsOf(text))
-      for (const { word, written } of fragment) found.push({ word, written, context: PLAIN });
-    return markContexts(withStandIns(found));
+    const tokens: Token[] = [];
+    for (const piece of piecesOf(text))
+      if (piece.charCodeAt(0) >= 0xe00 && UNSPACED.test(piece))
+        addUnspaced(piece.replace(/(.)\1{2,}/g, "$1$1"), tokens);
+      else tokens.push({ word: spacedWord(piece), written: piece, context: PLAIN });
+    return tokens;
   };
 }

@@ -1,7 +1,7 @@
 // Model-written and model-labelled lines for what the training tweets have too little of: negation, contrast, swearing
-// for force, and talk with a business. Every subject turns up in all three classes, so that none takes on a mood.
-import type { Sentiment } from "../../shared/model/post.ts";
-import type { Random } from "./random.ts";
+// for force, today's idiom, and talk with a business. Every subject turns up in all three classes, so that none takes on a mood.
+import type { Sentiment } from "../../../shared/model/post.ts";
+import type { Random } from "../random.ts";
 
 export interface Labelled {
   text: string;
@@ -25,6 +25,16 @@ const FILLERS = new Map(
     oath: "shit|fuck|holy shit|damn|man|omg|wow",
     who: "black|white|asian|mexican|indian|chinese|african|disabled|old|young|christian|american",
     person: "man|woman|people|girl|guy|family|men|women",
+    work: "this|this ad|this video|this song|this advert|the ending|this episode|the new album|this scene|her speech|the trailer|the finale|this cover|that set|this edit|the remake",
+    product:
+      "the app|this update|the game|my order|this phone|the new version|the website|the service|these headphones|the hotel|the course|this thing",
+    cry: "😭|😭😭|😭😭😭|🥺|💀|😩|😭💀",
+    wept: "I'm crying|I'm sobbing|I'm in tears|had me in tears|made me cry|I cried|not me crying|I teared up|tears",
+    praise:
+      "genius|brilliant|so good|perfect|beautiful|iconic|a masterpiece|so sweet|so cute|adorable|amazing|the best|everything|so clever|stunning|hilarious|elite|gorgeous|legendary|magical",
+    scorn:
+      "mid|trash|cringe|garbage|a flop|slop|a scam|a letdown|so bad|overrated|boring|lazy|a downgrade|pointless|pathetic|lame|dreadful|a mess|broken|the worst",
+    filler: "bro|ngl|honestly|tbh|lowkey|literally|ok but|nah|omg|wait|y'all|fr|bruh|I swear|istg|no because",
     mate: "bitch|bitches|motherfucker|you bastard|mate|man|guys",
   }).map(([name, list]) => [name, list.split("|")]),
 );
@@ -47,7 +57,12 @@ const TEMPLATES: Record<Sentiment, string> = {
     |my {thing} arrived damaged|I keep getting an error on your {staff}|I already tried that and it didn't work
     |thanks for ruining my {thing}|thanks for making me wait {long}|great, another delay|that doesn't help me|unacceptable
     |I paid extra for my {thing} and didn't get it|your {staff} refused to help|nobody at {place} knows anything
-    |please fix your {staff}|do better|is it too much to ask for a {thing} on time?|keep getting disconnected`,
+    |please fix your {staff}|do better|is it too much to ask for a {thing} on time?|keep getting disconnected
+    |{filler} {work} is {scorn}|{work} is {scorn} {cry}|{scorn} {cry}|{product} is {scorn}|why is {product} so {bad} {cry}
+    |{filler} {product} is {bad} now|{work} is not {praise}, it's {scorn}|{work} was meant to be {praise} but it's {scorn}
+    |{product} used to be {great}|{product} was {great} until they changed it|lol {work} is {scorn}|how is {work} this {bad}
+    |I wish {product} was {good}|{product} would be {great} if it worked|people call {work} {praise}? it's {scorn}
+    |{wept}, my {thing} is cancelled again|I'm so {upset} {cry}|worse than {work} from last year|{product} stopped working {when}`,
   neutral: `{it} is on {when}|{it} starts {when}|I'm at {place}|going to {place} {when}|{it} is not {when}|I don't know yet
     |I'm not at {place} {when}|I'm not {upset}, just asking|I don't hate {it}|{it} isn't {bad}, just different|not sure yet
     |{oath} {it} is on {when}|{oath} I'm at {place}|that's a big ass {thing}|{it} is {when} {mate}|got stuff to do {when}
@@ -58,7 +73,9 @@ const TEMPLATES: Record<Sentiment, string> = {
     |where can I find my {thing} number?|does the {thing} take {long}?|I spoke to the {staff} {when}|any plans to come to {place}?
     |who do I contact about a {thing}?|I need to update my {thing} please|yes, it is the {thing} from {place}|ok will do
     |the {staff} said to check {when}|new {thing} to {place} announced|could you check my {thing} please?|I'll be there in {long}
-    |hi, quick question about my {thing}|is it possible to move my {thing} to {when}?|the {staff} is at {place} {when}`,
+    |hi, quick question about my {thing}|is it possible to move my {thing} to {when}?|the {staff} is at {place} {when}
+    |{filler} {work} is out {when}|{filler} who made {work}|where can I find {work}|is {product} out {when}?|{filler} I'm at {place}
+    |watching {work} {when}|has anyone tried {product}?|{filler} what is {work} about|{work} is from last year|I use {product} at {place}`,
   positive: `{it} is {great}|I {like} {it}|I'm so {glad}|{it} did not disappoint|{it} never disappoints|{it} wasn't {bad} at all
     |{it} is not {bad}, it's {great}|I'm not {upset} anymore|no regrets|I don't regret {it} at all|can't stop smiling
     |I thought {it} would be {bad} but it was {great}|I was {upset} but {it} is {great}|nothing beats {it}|can't get enough of {it}
@@ -67,7 +84,12 @@ const TEMPLATES: Record<Sentiment, string> = {
     |{it} is so good I'm crying|crying, {it} is {great}|{it} is insanely good|{it} is ridiculously good|{it} is sick, love it
     |thanks for sorting out my {thing}|thank you for the quick response|your {staff} was {great}|got my {thing}, thank you
     |my {thing} arrived early|shout out to the {staff} at {place}|{thing} was late but the {staff} was {great}|thanks for the help
-    |all sorted now, thanks|you found my {thing}, thank you so much|{great} {thing} to {place} {when}|appreciate it|thank you`,
+    |all sorted now, thanks|you found my {thing}, thank you so much|{great} {thing} to {place} {when}|appreciate it|thank you
+    |{filler} {work} is {praise}|{work} is {praise} {cry}|{praise} {cry}|{filler} {praise} {cry}|{work} {wept}|{wept} {cry} {praise}
+    |{work} had me in tears|{work} made me cry {cry}|{wept}, {work} is {praise}|why is {work} so {great} {cry}|{product} is {great}
+    |how is {work} this {great}|I can't stop watching {work}|{work} is so much better than last year's|I need more of {work}
+    |thought {product} would be {scorn} but it's {great}|{work} is not {scorn}, it's {praise}|{work} gave me goosebumps
+    |{product} has never let me down|never seen anything as {great} as {work}|I can't believe how {great} {work} is`,
 };
 
 /** `each` lines from every template. */

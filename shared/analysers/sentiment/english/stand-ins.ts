@@ -1,8 +1,6 @@
-// The training tweets are from 2011 to 2015 and have no emoji. What they cannot teach is read as words that they can.
+// Most training posts are from 2011 to 2015 and have no emoji. What they cannot teach is read as words that they can.
 // Each row is what to read, then what is read that way. The lists are model-written.
-
-export const SMILE = ":)";
-export const FROWN = ":(";
+import { FROWN, SMILE } from "../token.ts";
 
 const EMOJI: [string, string][] = [
   [
@@ -18,7 +16,6 @@ const EMOJI: [string, string][] = [
   ["angry", "😡 😠 🤬 👿 😾 💢 🖕"],
   ["disgusting", "🤢 🤮 💩"],
   ["bad", "👎"],
-  ["crying", "😭"],
 ];
 
 const SLANG: [string, string][] = [

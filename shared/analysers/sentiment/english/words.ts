@@ -1,7 +1,4 @@
-import { FROWN, SMILE } from "./stand-ins.ts";
-
-/** Each known word's place in order of frequency. */
-export type Ranks = ReadonlyMap<string, number>;
+import { FROWN, type Ranks, SMILE } from "../token.ts";
 
 const LINK = String.raw`(?:https?:\/\/|www\.|pic\.twitter\.com\/)\S*`;
 const MENTION = String.raw`@\w+(?:[.@]\w+)*`;
