@@ -11,7 +11,7 @@ from exported import export, judged
 # How many posts of each language the teacher has time for. Those without a label go first.
 JUDGED = {
     "it": 9_000, "ja": 9_000, "es": 17_000, "fr": 13_000, "ru": 15_000, "zh": 11_000, "en": 45_000,
-    "de": 9_000, "pt": 10_000, "ar": 9_000, "id": 6_000, "tr": 5_000, "hi": 0, "th": 0,
+    "de": 9_000, "pt": 10_000, "ar": 9_000, "id": 6_000, "tr": 5_000, "hi": 0, "ko": 0, "th": 0,
 }
 # These are mostly abuse, so more of them would teach little but that.
 MOST_FROM_A_SKEWED_FILE = 3_000
