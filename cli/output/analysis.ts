@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Analyser, Context, Stage } from "../../shared/analysers/analyser.ts";
+import { moodLanguages, swearLanguages } from "../../shared/analysers/coverage.ts";
 import { explainLanguage } from "../../shared/analysers/language.ts";
 import { normaliseLanguage } from "../../shared/analysers/language-codes.ts";
 import { ANALYSERS, chosenServices } from "../../shared/analysers/registry.ts";
@@ -117,11 +118,17 @@ function placeReason({ place_basis, lat }: Location): string {
   return "A location must name one place without doubt, and the point 0,0 is taken for no point.";
 }
 
+function whyUnknown(lang: string | undefined, what: string, covered: readonly string[]): string {
+  if (!lang) return "unknown: the text has no language. Give one with --lang.";
+  // Of the languages that are covered, only Hindi has texts that are passed over.
+  if (covered.includes(lang)) return `unknown: ${what} in Hindi is read only in Devanagari.`;
+  return `unknown: ${what} is read only in ${covered.join(", ")}.`;
+}
+
 function* sectionsOf({ lang, why, ...columns }: Analysis): Generator<Section> {
   const { sentiment, sentiment_score = 0, swear_count, entities, clean_text, lemmas = [], topics = [] } = columns;
   if (why.lang) {
     const weights = why.sentiment?.map(({ word, weight }) => `${word} ${signed(weight)}`) ?? [];
-    const uncovered = "unknown: no analyser covers its language. Try another with --lang.";
     yield ["Language", lang ?? "none", why.lang];
     yield sentiment
       ? [
@@ -129,8 +136,9 @@ function* sectionsOf({ lang, why, ...columns }: Analysis): Generator<Section> {
           `${sentiment} (${signed(sentiment_score)})`,
           why.sentiment ? weights.join(", ") || "No word moves the score much." : `Given by ${columns.scored_by}.`,
         ]
-      : ["Sentiment", uncovered];
-    yield ["Swear words", String(swear_count ?? uncovered), ...(why.swears ?? []).map(describeSwear)];
+      : ["Sentiment", whyUnknown(lang, "mood", moodLanguages())];
+    const swears = String(swear_count ?? whyUnknown(lang, "swearing", swearLanguages()));
+    yield ["Swear words", swears, ...(why.swears ?? []).map(describeSwear)];
     if (entities) yield ["Names", listed(entities.map(({ name, type }) => `${name} (${type})`))];
     yield ["Clean text", clean_text || "none"];
     yield ["Lemmas", listed(lemmas, " ")];

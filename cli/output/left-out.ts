@@ -38,9 +38,10 @@ export function describeLeftOut(leftOut: LeftOut, readable: readonly string[] = 
   const languages = largestFirst(leftOut);
   const withMood = languages.filter(([lang]) => readable.includes(lang));
   const share = withMood.length === languages.length ? "all of them" : `${grouped(postsIn(withMood))} of them`;
+  const limit = withMood.some(([lang]) => lang === "hi") ? " (Hindi only in Devanagari)" : "";
   return [
     `The language filter left out ${plural(postsIn(languages), "post")} (${listed(languages)}).`,
-    ...(withMood.length > 0 ? [`Tattletale can read the mood of ${share}, and --lang all keeps them.`] : []),
+    ...(withMood.length > 0 ? [`Tattletale can read the mood of ${share}${limit}, and --lang all keeps them.`] : []),
     `They are in the archive: "tattletale replay --lang all" brings them in.`,
   ].join(" ");
 }

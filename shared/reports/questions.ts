@@ -6,6 +6,7 @@ import { noteAnalysers } from "./analyser-versions.ts";
 import { type FilterText, filterTextOf, parseFilter } from "./filter.ts";
 import { withNotesOnLabels } from "./label-notes.ts";
 import { narrow } from "./narrow.ts";
+import { noteNoSwearing } from "./no-swearing.ts";
 import { methodNote, type Note } from "./notes.ts";
 import { parseYesNo } from "./parse.ts";
 import { agreement } from "./questions/agreement.ts";
@@ -64,13 +65,6 @@ const REPOSTS_LEFT_OUT: Note = {
 
 const ON_SWEARING: readonly Question[] = [places, sentiment, hashtags, topics, authors];
 
-const NO_SWEARING: Note = {
-  kind: "finding",
-  text:
-    "This question is about swearing, and found none. For what the posts say, ask for keywords; for the top hashtags, " +
-    "authors or places, a breakdown; for what happened, spikes; and for repeated texts, copies.",
-};
-
 function parseOptions(name: string, { options }: Question, text: QuestionText): Record<string, unknown> {
   const given = (key: string): string => String(text[key] ?? "").trim();
   const stray = Object.values(QUESTIONS)
@@ -125,7 +119,8 @@ export function prepareQuestion(
       gaps,
       limit: filter.limit ?? question.limit,
     });
-    if (ON_SWEARING.includes(question) && !answer.rows.some(({ vulgar }) => vulgar)) answer.notes.unshift(NO_SWEARING);
+    if (ON_SWEARING.includes(question) && !answer.rows.some(({ vulgar }) => vulgar))
+      answer.notes.unshift(await noteNoSwearing(lake, selection));
     if (ownWords) answer.notes.push(REPOSTS_LEFT_OUT);
     else if (!selected.kind && answer.behind.length > 0) answer.notes.push(methodNote("Reposts are counted."));
     const behind = answer.behind.map((own) => narrow(selected, own));

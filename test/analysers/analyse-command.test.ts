@@ -35,6 +35,13 @@ test("gives a language that is not covered no mood and no swear count", async ()
   expect([result.lang, result.sentiment, result.swear_count]).toEqual(["tl", undefined, undefined]);
 });
 
+test("says why Hindi in Latin letters has no mood and no swear count", async () => {
+  const { stdout } = await tattletale(["analyse", "aaj ka din accha tha yaar", "--lang", "hi"], { cwd: scratch() });
+  expect(stdout).toMatch(/Sentiment +unknown: mood in Hindi is read only in Devanagari/);
+  expect(stdout).toMatch(/Swear words +unknown: swearing is read only in en, /);
+  expect(stdout).toMatch(/Topics +din, accha, din accha\n/);
+});
+
 test("explains swearing in the text's own language", async () => {
   const result = await json(["analyse", "Je ne sais pas pourquoi ce con de bus est en retard"], { cwd: scratch() });
   expect(result.why.swears).toEqual([{ text: "con", word: "con", spelling: "listed" }]);

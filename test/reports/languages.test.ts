@@ -52,6 +52,21 @@ describe("rows in different languages", async () => {
   });
 });
 
+test("a swearing question says that it found none only of posts that were checked and clean", async () => {
+  const ask = await askerOf([
+    { lang: "ja", sentiment: "positive", swear_count: undefined },
+    { lang: "es", sentiment: "positive", swear_count: 0 },
+    { lang: "nl", sentiment: undefined, swear_count: 1, swear_words: ["kut"] },
+  ]);
+  const finding = async (lang) => (await ask("sentiment", { lang })).notes.find(({ kind }) => kind === "finding").text;
+  expect(await finding("es")).toContain("and found none. ");
+  expect(await finding("ja")).toMatch(
+    /none of these posts was checked for it\. Swearing is counted in English, .*Polish/,
+  );
+  expect(await finding("ja,es")).toContain("found none in the 1 of 2 posts that was checked");
+  expect(await finding("nl")).toMatch(/^1 selected post has a swear word/);
+});
+
 test("a spike in mood that came with another language says so", async () => {
   const at = (minutes) => new Date(Date.UTC(2024, 2, 4, 0, minutes)).toISOString();
   const ask = await askerOf(
@@ -100,6 +115,11 @@ describe("posts that were not analysed alike", () => {
     ]);
   });
 
+  test("do not credit a mood model with posts that it passed over", () => {
+    const used = (scored) => analysersUsed([group("es", "mood-es@1", 5, scored)], ENTRIES).map(({ posts }) => posts);
+    expect([used(0), used(2)]).toEqual([[], [2]]);
+  });
+
   test("are given the accuracy of their own languages and versions only", () => {
     const groups = [group("es", "mood-es@1 text@2", 5), group("en", "mood-en@1 text@2", 5)];
     expect(analysersUsed(groups, ENTRIES).map(accuraciesText)).toEqual([
@@ -116,6 +136,7 @@ test("a load says how many of the posts that it left out could have been read", 
     "left out 1,204 posts (es 1,200, fi 3, no language 1). Tattletale can read the mood of 1,200 of them, and --lang all keeps them.",
   );
   expect(describeLeftOut(new Map([["fi", 3]]), moodLanguages(ENTRIES))).not.toContain("mood");
+  expect(describeLeftOut(new Map([["hi", 3]]))).toContain("(Hindi only in Devanagari)");
   expect(leftOutFields(leftOut, moodLanguages(ENTRIES))).toEqual({
     left_out: { posts: 1204, readable: 1200, languages: { es: 1200, fi: 3, unknown: 1 }, option: "--lang all" },
   });

@@ -34,8 +34,12 @@ export function analysersUsed(groups: readonly Analysed[], entries: readonly Mea
   const uses = new Map<string, { name: string; version: string; posts: number; languages: Set<string | null> }>();
   for (const group of groups) {
     for (const used of analysersOf(group)) {
+      // A mood model is also recorded for posts that it passed over, and its accuracy says nothing of those.
+      const isOfMood = entries.some(({ name, task }) => name === used.name && task === "sentiment");
+      const posts = isOfMood ? group.scored : group.posts;
+      if (posts === 0) continue;
       const use = uses.get(labelOf(used)) ?? { ...used, posts: 0, languages: new Set() };
-      use.posts += group.posts;
+      use.posts += posts;
       use.languages.add(group.lang);
       uses.set(labelOf(used), use);
     }

@@ -60,6 +60,7 @@ export const NOISE_WORDS: Readonly<Record<string, NoiseWords>> = {
       किए देना देने देता देते दी दे ले लिया लेकर लगा लगता जाता जाती जाते जाए आ आया वाला वाली चाहिए सकती बात बार ऐसा ऐसी कोई सिर्फ बस मत नही
       hai hain ho hi ka ki ke ko se mein mai main ne na nahi nhi aur bhi toh ye yeh wo woh kya kyu koi kuch ek ab aap tum tu hum mera meri
       mere tera teri tere apna apne tha thi kar karo raha rahe rahi par pe jo ji bas sab bahut liye gaya hota mujhe
+      aaj hoon hun hu yaar yar abhi kab kaise kyun kyon sirf phir fir haan tumhe usko uska uski unka aapka aapki aapko hoga hogi gayi gaye
       agar इतना इतनी इतने जाने जाना आने कभी सारी पूरी पूरे लग कहीं पास दौरान कारण अरे देखकर`,
     laughter: /^(?:हा|ही){2,}$/,
     meaningful: "घर वर्ग",
