@@ -53,9 +53,9 @@ test("a report names its files, options and analysers, and keeps users' text as 
 
 test("an accuracy is quoted only for the version that was measured", () => {
   const [old, gone] = analysersUsed([
-    { lang: "en", analysed_by: "sentiment-en@0 gone@1", posts: 3 },
-    { lang: "en", analysed_by: "sentiment-en@0", posts: 2 },
-    { lang: "en", analysed_by: null, posts: 9 },
+    { lang: "en", analysed_by: "sentiment-en@0 gone@1", posts: 3, scored: 3 },
+    { lang: "en", analysed_by: "sentiment-en@0", posts: 2, scored: 2 },
+    { lang: "en", analysed_by: null, posts: 9, scored: 9 },
   ]);
   expect([old, gone]).toMatchObject([
     { posts: 5, task: "sentiment", accuracy: [] },
