@@ -154,13 +154,17 @@ export function barPlot(answer: Charted, frame: Frame): Plot {
   const figureWidth = Math.max(...figures.map(({ text }) => measure(text, FIGURE_SIZE))) + 6;
   const reach = Math.max(...figures.map(({ reach }) => reach));
 
+  // The axis's name is centred under the bars, so it has less room than the whole panel.
+  const axisLines = wrap(measure, axisName(answer.chart, columns), width - Math.abs(labelWidth - figureWidth), 2);
+  const axisHeight = PANEL.axis + (axisLines.length > 1 ? LINE_HEIGHT : 0);
+
   let bottom = top;
   let rowTop = top;
   const places = panels.map(({ rows }, index) => {
     if (index % across === 0) rowTop = bottom;
     const left = frame.left + (index % across) * (width + PANEL.gap);
     const place = { left, top: rowTop + (panelKey ? PANEL.heading : 0), height: rows.length * rowHeight };
-    bottom = Math.max(bottom, place.top + place.height + PANEL.axis);
+    bottom = Math.max(bottom, place.top + place.height + axisHeight);
     return place;
   });
 
@@ -185,7 +189,7 @@ export function barPlot(answer: Charted, frame: Frame): Plot {
       xAxis: panels.map((_, gridIndex) => ({
         ...valueAxis(asShares ? "share" : (columns[0]?.type ?? "count")),
         gridIndex,
-        name: axisName(answer.chart, columns),
+        name: axisLines.join("\n"),
         nameGap: 24,
         splitNumber: across > 1 ? 2 : 5,
         max: asShares ? 1 : undefined,
