@@ -25,6 +25,11 @@ const MOST_ALL_NAMED = 20;
 /** A share of all the rank there is, to three figures, since most are tiny. */
 export const rankText = (pagerank: number): string => `${(pagerank * 100).toPrecision(3)}%`;
 
+export function shortName(name: string): string {
+  const letters = [...name];
+  return letters.slice(0, LONGEST_LABEL).join("") + (letters.length > LONGEST_LABEL ? "…" : "");
+}
+
 interface Picture {
   nodes: (DrawnNode & { isNamed: boolean })[];
   ties: Tie[];
@@ -121,10 +126,7 @@ export function networkOption(
         color: colour("ink"),
         textBorderColor: colour("card"),
         textBorderWidth: 3,
-        formatter: (item) => {
-          const letters = [...nameOf(nodeAt(item))];
-          return letters.slice(0, LONGEST_LABEL).join("") + (letters.length > LONGEST_LABEL ? "…" : "");
-        },
+        formatter: (item) => shortName(nameOf(nodeAt(item))),
       },
       labelLayout: { hideOverlap: true },
       data: points.map(({ id, kind, community, isNamed, radius, x, y }) => ({

@@ -4,7 +4,7 @@ import type { DrawnNetwork } from "../../shared/reports/drawn-network.ts";
 import type { GraphNode, Network } from "../../shared/reports/graph.ts";
 import { type Fetched, useFigures } from "../api.ts";
 import { Chart, onItemClick } from "../charts/chart.tsx";
-import { COLOURED_COMMUNITIES, communityTone, networkOption, rankText } from "../charts/network.ts";
+import { COLOURED_COMMUNITIES, communityTone, networkOption, rankText, shortName } from "../charts/network.ts";
 import { counted } from "../format.ts";
 import { postsBehind } from "../links.ts";
 import { type Mask, useMask } from "../masks.ts";
@@ -48,7 +48,7 @@ function communityKeys({ nodes }: DrawnNetwork, mask: Mask): [label: string, ton
   return heads
     .slice(0, COLOURED_COMMUNITIES + 1)
     .map((head) => [
-      head.community < COLOURED_COMMUNITIES ? nameOf(head, mask) : "Other communities",
+      head.community < COLOURED_COMMUNITIES ? shortName(nameOf(head, mask)) : "Other communities",
       communityTone(head.community),
     ]);
 }

@@ -10,8 +10,8 @@ export function Legend({ keys, children }: Props): VNode {
   return (
     <p class="legend">
       {children}
-      {keys.map(([label, tone]) => (
-        <span key={label}>
+      {keys.map(([label, tone], at) => (
+        <span key={at}>
           <i style={{ "--swatch": `var(--${tone})` }} />
           {label}
         </span>
