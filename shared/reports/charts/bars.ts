@@ -190,6 +190,7 @@ export function barPlot(answer: Charted, frame: Frame): Plot {
         ...valueAxis(asShares ? "share" : (columns[0]?.type ?? "count")),
         gridIndex,
         name: axisLines.join("\n"),
+        nameTextStyle: { color: INK, fontSize: TEXT_SIZE, lineHeight: axisLines.length > 1 ? LINE_HEIGHT : undefined },
         nameGap: 24,
         splitNumber: across > 1 ? 2 : 5,
         max: asShares ? 1 : undefined,
