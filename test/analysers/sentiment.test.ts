@@ -100,7 +100,7 @@ test("a plain statement is neutral, in every language but at most one", () =>
 
 test("a language with no model has no mood", () => {
   expect(sentimentIn("Vilken underbar kväll", "sv")).toBeUndefined();
-  expect(sentimentIn("aaj main bahut khush hoon", "hi")).toBeUndefined();
+  expect(sentimentIn("aaj main bahut khush hoon #दिवाली", "hi")).toBeUndefined();
   expect(sentimentIn("Wonderful", undefined)).toBeUndefined();
 });
 

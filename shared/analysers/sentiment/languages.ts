@@ -25,6 +25,13 @@ export const MOOD_LANGUAGES: ReadonlyMap<string, Accuracy> = new Map([
   ["zh", macroF1(70.5, 1200, "posts from SMP2020 and BRIGHTER")],
 ]);
 
+const lettersIn = (text: string, script: RegExp): number => text.match(script)?.length ?? 0;
+
+function isMostlyDevanagari(text: string): boolean {
+  const words = text.replace(/https?:\S+|[@#]\S+/g, "");
+  return lettersIn(words, /\p{sc=Devanagari}/gu) > lettersIn(words, /[a-z]/gi);
+}
+
 /** Hindi in Latin letters scores little better than chance, so it has no mood. */
 export const hasMood = (text: string, lang: string): boolean =>
-  MOOD_LANGUAGES.has(lang) && (lang !== "hi" || /\p{sc=Devanagari}/u.test(text));
+  MOOD_LANGUAGES.has(lang) && (lang !== "hi" || isMostlyDevanagari(text));
