@@ -62,6 +62,7 @@ describe.skipIf(!CHROMIUM)("figures and their posts in Chromium", async () => {
     await page.getByRole("button", { name: "30 Mar 2024, 23:59:30 – 31 Mar 2024, 00:00:30 Europe/Berlin" }).click();
     await page.getByRole("button", { name: "Show this range" }).click();
     expect(query(page)).toEqual({ ...range, tz: "Europe/Berlin" });
+    await settled(page);
     await total(page, "Posts").getByRole("link").click();
     await soon(() => panel(page, "The posts").innerText()).toMatch(
       new RegExp(`${posts} posts[^]+31 Mar 2024, 00:00:2\\d Europe/Berlin`),
@@ -100,7 +101,7 @@ describe.skipIf(!CHROMIUM)("figures and their posts in Chromium", async () => {
     const chart = panel(page, "over time");
     await soon(() => chart.innerText()).toContain("One bar is one day, in UTC.");
     await chart.getByRole("link", { name: "Day" }).click();
-    await page.getByRole("link", { name: "All", exact: true }).click();
+    await page.getByRole("navigation", { name: "Range" }).getByRole("link", { name: "All" }).click();
     await soon(() => postCount(page)).toBe("175");
     expect(query(page)).toEqual({ interval: "day" });
     await chart.getByRole("button", { name: "Table" }).click();

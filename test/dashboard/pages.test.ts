@@ -85,7 +85,7 @@ describe.skipIf(!CHROMIUM)("the dashboard in Chromium", () => {
   test("the map opens into regions, and the chart zooms", async () => {
     const page = await visit(`${url}?since=2015-06-01T09:01Z&until=2015-06-01T09:02Z`);
     await soon(() => postCount(page)).toBe("10");
-    await page.getByRole("link", { name: "All", exact: true }).click();
+    await page.getByRole("navigation", { name: "Range" }).getByRole("link", { name: "All" }).click();
     await soon(() => postCount(page)).toBe("45");
 
     const map = panel(page, "Around the world").locator("canvas");

@@ -28,6 +28,7 @@ test.each(["utf8", "utf16le"])("a deployment's outputs are read, as a shell save
     queues: { endpoint: "https://tt1.queue.example/" },
     cosmos: { endpoint: "https://tt1.documents.example/" },
     routeByMood: true,
+    diskBytes: 800e6,
   });
 });
 
