@@ -84,12 +84,17 @@ export function leftOutSentences(study: Study): string[] {
   ]);
 }
 
-function usedText(use: AnalyserUse): string {
-  const { name, model, version } = use;
-  const who = model
-    ? `the transformer model ${model}, revision ${version}`
-    : `its analyser "${name}", version ${version}`;
-  return accuraciesText(use) ? `${who} (${accuraciesText(use)})` : who;
+/** Analysers of one version are named together, since each language has its own. */
+function usedTexts(uses: readonly AnalyserUse[]): string[] {
+  const keyOf = ({ model, version }: AnalyserUse): string => `${model}@${version}`;
+  return [...new Map(uses.map((use) => [keyOf(use), use]))].map(([key, { model, version }]) => {
+    const alike = uses.filter((use) => keyOf(use) === key);
+    const who = model
+      ? `the transformer model ${model}, revision ${version}`
+      : `its ${alike.length > 1 ? "analysers" : "analyser"} ${listed(alike.map(({ name }) => `"${name}"`))}, version ${version}`;
+    const accuracies = alike.map(accuraciesText).filter(Boolean).join("; ");
+    return accuracies ? `${who} (${accuracies})` : who;
+  });
 }
 
 function analysisSentences(study: Study): string[] {
@@ -97,7 +102,7 @@ function analysisSentences(study: Study): string[] {
   const moodLanguages = new Set(analysers.flatMap(({ task, languages }) => (task === "sentiment" ? languages : [])));
   const by = (task: string, start: string): string | false => {
     const used = analysers.filter((analyser) => analyser.task === task);
-    return used.length > 0 && `${start} ${used.map(usedText).join(", and by ")}.`;
+    return used.length > 0 && `${start} ${usedTexts(used).join(", and by ")}.`;
   };
   return sentences([
     by("sentiment", "Mood was classed as positive, neutral or negative by"),
