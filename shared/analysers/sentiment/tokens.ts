@@ -22,8 +22,8 @@ const IS_SAD = new RegExp(`^(?:${SAD})$`, "u");
 const LONGEST_PART = 16;
 const LONGEST_UNSPACED_PART = 10;
 
-/** A word without what writers put in or leave out at will: accents, Arabic vowel marks, and stretched letters. */
-export const plainWord = (lowered: string): string =>
+/** A word without what writers put in or leave out at will: accents, the dots of ё, Arabic marks, stretched letters. */
+const plainWord = (lowered: string): string =>
   lowered
     .normalize("NFD")
     .replace(/(?<=[\p{sc=Latin}е])\p{M}+|[\u064b-\u065f\u0670]|\u0640|\ufe0f/gu, "")
