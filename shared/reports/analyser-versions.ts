@@ -1,7 +1,9 @@
 // Stored posts keep their values until a replay, so one selection can hold posts that were measured in different ways.
+
 import { type Entry, moodLanguages, swearLanguages } from "../analysers/coverage.ts";
 import { ANALYSERS } from "../analysers/registry.ts";
 import type { Lake } from "../storage/lake/reader.ts";
+import { listed } from "../util/lists.ts";
 import { plural, sum } from "../util/numbers.ts";
 import { languagesInWords } from "./language-names.ts";
 import { figure, type Note } from "./notes.ts";
@@ -51,8 +53,6 @@ function mixtures(
   }
   return [...counts].filter(([, values]) => values.size > 1);
 }
-
-const listed = (items: Iterable<string>): string => new Intl.ListFormat("en-GB").format(items);
 
 const caution = (cause: string, text: string, values: Note["values"]): Note => ({
   kind: "caution",

@@ -1,4 +1,5 @@
 import { lazy } from "../util/lazy.ts";
+import { listed } from "../util/lists.ts";
 
 const MOST_NAMED = 5;
 
@@ -11,5 +12,5 @@ export const nameOfLanguage = (code: string): string => (/^[a-z]{2,3}$/.test(cod
 export function languagesInWords(codes: readonly string[]): string {
   const named = codes.slice(0, codes.length > MOST_NAMED + 1 ? MOST_NAMED : undefined).map(nameOfLanguage);
   const more = codes.length > named.length ? [`${codes.length - named.length} more`] : [];
-  return new Intl.ListFormat("en-GB").format([...named, ...more]);
+  return listed([...named, ...more]);
 }

@@ -1,6 +1,8 @@
 // A swearing question can come back empty for three reasons, and only one of them is that nobody swore.
+
 import { swearLanguages } from "../analysers/coverage.ts";
 import type { Lake } from "../storage/lake/reader.ts";
+import { listed } from "../util/lists.ts";
 import { plural } from "../util/numbers.ts";
 import { nameOfLanguage } from "./language-names.ts";
 import { figure, type Note } from "./notes.ts";
@@ -20,7 +22,7 @@ function reasonFor({ posts, checked, vulgar }: Counts): string {
   if (vulgar > 0)
     return `${plural(vulgar, "selected post has", "selected posts have")} a swear word, but none of the rows holds one.`;
   if (checked === posts) return "This question is about swearing, and found none.";
-  const languages = new Intl.ListFormat("en-GB").format(swearLanguages().map(nameOfLanguage));
+  const languages = listed(swearLanguages().map(nameOfLanguage));
   const outcome =
     checked === 0
       ? "none of these posts was checked for it"

@@ -2,6 +2,7 @@ import { KINDS } from "../model/post.ts";
 import type { Gap } from "../storage/bookkeeping/gaps.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { UsageError } from "../util/errors.ts";
+import { listed } from "../util/lists.ts";
 import { noteAnalysers } from "./analyser-versions.ts";
 import { type FilterText, filterTextOf, parseFilter } from "./filter.ts";
 import { withNotesOnLabels } from "./label-notes.ts";
@@ -76,7 +77,7 @@ function parseOptions(name: string, { options }: Question, text: QuestionText): 
     throw new UsageError((option) =>
       positional
         ? `${name} takes no ${key}; filter it with ${option("words")}.`
-        : `${option(key)} is for ${new Intl.ListFormat("en-GB").format(takers)}, not ${name}.`,
+        : `${option(key)} is for ${listed(takers)}, not ${name}.`,
     );
   }
   return Object.fromEntries(

@@ -1,5 +1,7 @@
 // A report's methods in sentences that can be pasted into a paper.
+
 import type { Accuracy } from "../../analysers/analyser.ts";
+import { listed } from "../../util/lists.ts";
 import { plural, sum } from "../../util/numbers.ts";
 import { languagesInWords, nameOfLanguage } from "../language-names.ts";
 import { figure } from "../notes.ts";
@@ -11,7 +13,6 @@ import { labelSentences } from "./labels.ts";
 const MOST_NAMED = 4;
 const HASH_DIGITS = 12;
 
-const listed = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
 const sentences = (all: readonly (string | false | undefined)[]): string[] =>
   all.filter((each) => typeof each === "string");
 
