@@ -1,7 +1,7 @@
 import { findInputs, nameOf } from "../shared/inputs/files.ts";
 import type { TableChoices } from "../shared/operations/ingest/table-load.ts";
 import { type InputResult, ingest } from "../shared/operations/ingest.ts";
-import { waitingIn } from "../shared/pipeline/backlog.ts";
+import { readBacklog } from "../shared/pipeline/backlog.ts";
 import type { KeyValueStore } from "../shared/ports/key-values.ts";
 import { InputError } from "../shared/util/errors.ts";
 import { type CollectionOptions, withCollection } from "./collection.ts";
@@ -57,7 +57,7 @@ export async function load(paths: string[], options: IngestOptions): Promise<voi
       const { ports } = collection;
       const { languages } = await useSettings(options, ports);
       const readOptions = fileOptionsOf({ ...options, lang: options.lang ?? languages });
-      const wasWorkQueued = waitingIn(await ports.bus.depths()) > 0;
+      const wasWorkQueued = (await readBacklog(ports)).waiting > 0;
       const progress = startProgress(size);
       const { summary, results } = await finishWork(
         collection,

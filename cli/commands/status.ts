@@ -24,6 +24,7 @@ const failureNote = ({ since, runs, cause }: UpkeepFailure): string =>
   `"tattletale compact" does its work on this machine.\n  ${cause}`;
 
 function notes({
+  waitingSignals,
   withoutReceipt,
   rejected,
   newestPostAt,
@@ -40,6 +41,7 @@ function notes({
   return [
     ...(upkeepFailure ? [failureNote(upkeepFailure)] : []),
     ...caps.filter(({ reached }) => reached).map(describeReachedCap),
+    `Signals waiting for the Joins and Counters: ${grouped(waitingSignals)}`,
     `Newest post: ${newestPostAt ? `${newestPostAt.slice(0, 16)}Z (${age(newestPostAgeSeconds ?? 0)})` : "none with a time"}`,
     `Last stored: ${lastStoredAt ?? "never"}`,
     `Rejected records: ${grouped(rejected)}`,

@@ -74,7 +74,7 @@ const total = ({ stages }: Status, figure: "waiting" | "dead" | "failed"): numbe
   stages.reduce((sum, stage) => sum + stage[figure], 0);
 
 function Headline({ status }: { status: Status }): VNode {
-  const [waiting, dead] = [total(status, "waiting"), total(status, "dead")];
+  const [waiting, dead] = [total(status, "waiting") + status.waitingSignals, total(status, "dead")];
   const { data, error } = useHealth();
   if (!data || error) return <>Pipeline</>;
   if (data.outages.length > 0) return <>Paused{waiting > 0 && `, with ${counted(waiting, "message")} waiting`}.</>;
@@ -98,11 +98,12 @@ function Headline({ status }: { status: Status }): VNode {
 }
 
 function Health({ status }: { status: Status }): VNode {
-  const { withoutReceipt, rejected, newestPostAt, lastStoredAt } = status;
+  const { waitingSignals, withoutReceipt, rejected, newestPostAt, lastStoredAt } = status;
   const when = (time: string | null): string => (time ? `${moment(time)} ${zoneName()}` : "None yet");
   const facts: [name: string, value: string, command?: string | false][] = [
     ["Dead letters", exact(total(status, "dead"))],
     ["Failed tries in the last hour", exact(total(status, "failed"))],
+    ["Signals waiting for join and counter", exact(waitingSignals)],
     ["Batches sent and not yet stored", exact(withoutReceipt.count), withoutReceipt.count > 0 && "status"],
     ["Rejected records", exact(rejected)],
     // The board knows it only to ten seconds.

@@ -1,4 +1,4 @@
-import { deadIn, waitingIn } from "../pipeline/backlog.ts";
+import { deadIn, readBacklog } from "../pipeline/backlog.ts";
 import type { Ports } from "../ports/index.ts";
 import { hasDirtyPeriods } from "../storage/roll-up.ts";
 import { isForgetting } from "./forget/in-progress.ts";
@@ -11,11 +11,11 @@ export interface Unfinished {
 }
 
 export async function unfinishedWork(ports: Ports): Promise<Unfinished> {
-  const [depths, ...others] = await Promise.all([
-    ports.bus.depths(),
+  const [{ depths, waiting }, ...others] = await Promise.all([
+    readBacklog(ports),
     hasDirtyPeriods(ports.keyValues),
     hasUnfinishedReplay(ports),
     isForgetting(ports),
   ]);
-  return { queued: waitingIn(depths) > 0 || others.includes(true), deadLetters: deadIn(depths) };
+  return { queued: waiting > 0 || others.includes(true), deadLetters: deadIn(depths) };
 }

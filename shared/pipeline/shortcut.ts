@@ -20,6 +20,7 @@ export function withShortcut(ports: Ports): Ports {
       },
     },
     entities: {
+      ...ports.entities,
       async signal(signals) {
         for (const signal of signals) {
           const name = `${signal.entity}/${signal.key}`;

@@ -11,4 +11,12 @@ export type Entity<State, Message> = (
 export interface Entities {
   /** Resolves once the signals are durable, before they have run. */
   signal(signals: readonly Signal[]): Promise<void>;
+  /**
+   * Signals whose step has not yet been saved, or whose sends have not yet gone. It may be too high, but never too low,
+   * and includes those that a dead instance still holds. Azure cannot tell whose they are, so it is one total.
+   */
+  waiting(): Promise<number>;
 }
+
+/** The half of the port that differs between a command and a function. */
+export type Signaller = Pick<Entities, "signal">;

@@ -29,6 +29,8 @@ export interface StageStatus {
 
 export interface Status extends Awaited<ReturnType<typeof readGaps>> {
   stages: StageStatus[];
+  /** Signals that the Joins and Counters have yet to run. */
+  waitingSignals: number;
   /** Batches that were sent and are not stored yet, with the first few named. */
   withoutReceipt: { count: number; batches: { id: string; blob?: string }[] };
   rejected: number;
@@ -75,19 +77,22 @@ async function newestPostAt(ports: Ports): Promise<string | undefined> {
 }
 
 export async function status(ports: Ports): Promise<Status> {
-  const [stages, unfinished, rejected, newest, storedAt, limits, gaps, upkeepFailure, caps] = await Promise.all([
-    stageStatuses(ports),
-    unfinishedBatches(ports.keyValues),
-    countRejected(ports),
-    newestPostAt(ports),
-    lastStoredAt(ports.keyValues),
-    readLimits(ports.keyValues),
-    readGaps(ports.keyValues),
-    readUpkeepFailure(ports.keyValues),
-    readAllUsage(ports),
-  ]);
+  const [stages, waitingSignals, unfinished, rejected, newest, storedAt, limits, gaps, upkeepFailure, caps] =
+    await Promise.all([
+      stageStatuses(ports),
+      ports.entities.waiting(),
+      unfinishedBatches(ports.keyValues),
+      countRejected(ports),
+      newestPostAt(ports),
+      lastStoredAt(ports.keyValues),
+      readLimits(ports.keyValues),
+      readGaps(ports.keyValues),
+      readUpkeepFailure(ports.keyValues),
+      readAllUsage(ports),
+    ]);
   return {
     stages,
+    waitingSignals,
     withoutReceipt: { count: unfinished.length, batches: unfinished.slice(0, LISTED_BATCHES) },
     rejected,
     newestPostAt: newest ?? null,

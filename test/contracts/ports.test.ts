@@ -2,6 +2,7 @@ import { vi } from "vitest";
 import { blobsContract } from "./blobs.ts";
 import { boardContract } from "./board.ts";
 import { busContract } from "./bus.ts";
+import { entitiesContract } from "./entities.ts";
 import { inBothHomes } from "./homes.ts";
 import { keyValuesContract } from "./key-values.ts";
 import { postStoreContract } from "./post-store.ts";
@@ -10,6 +11,7 @@ vi.mock("../../shared/pipeline/stages/run.ts", { spy: true });
 
 inBothHomes({
   Bus: busContract,
+  Entities: entitiesContract,
   Blobs: blobsContract,
   KeyValueStore: keyValuesContract,
   PostStore: postStoreContract,

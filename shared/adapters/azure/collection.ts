@@ -1,6 +1,6 @@
 import { migrate } from "../../operations/migrations.ts";
 import { TIMERS } from "../../operations/timers.ts";
-import type { Entities } from "../../ports/entities.ts";
+import type { Signaller } from "../../ports/entities.ts";
 import type { Collection } from "../../ports/index.ts";
 import { needPackages } from "../../util/optional-packages.ts";
 import { type AzureConfig, commandLineConfig } from "./config.ts";
@@ -13,14 +13,14 @@ export async function openAzureCollection(warn: (message: string) => void, given
   needPackages("--azure", AZURE_SDKS);
   const config = given ?? commandLineConfig();
   // Only a function has a durable client, so the merge stage passes these on.
-  const entities: Entities = {
+  const signaller: Signaller = {
     signal: (signals) =>
       ports.bus.send(
         "merge",
         signals.map((signal) => ({ signal })),
       ),
   };
-  const ports = azurePorts(config, entities);
+  const ports = azurePorts(config, signaller);
   await migrate(ports);
   return {
     ports,

@@ -9,7 +9,7 @@ const EMPTY_LOOKS = 4;
 
 /** Waits for the queues to fall quiet, for as long as their backlog shrinks: a pipeline that is fed live may never be quiet. */
 export async function drain(
-  { bus, clock, waitingSignals }: Pick<AzurePorts, "bus" | "clock" | "waitingSignals">,
+  { bus, clock, entities }: Pick<AzurePorts, "bus" | "clock" | "entities">,
   signal?: AbortSignal,
 ): Promise<void> {
   let least = Number.POSITIVE_INFINITY;
@@ -19,7 +19,7 @@ export async function drain(
     const depths = await bus.depths();
     // A blob that has been read turns into many messages, which is progress all the same.
     const messages = waitingIn(depths) + 1000 * waitingIn(depths.filter(({ queue }) => queue === "language"));
-    const backlog = messages + (await waitingSignals());
+    const backlog = messages + (await entities.waiting());
     if (backlog < least) [least, shrankAt] = [backlog, clock.now()];
     emptyLooks = backlog > 0 ? 0 : emptyLooks + 1;
     if (emptyLooks === EMPTY_LOOKS || clock.now() - shrankAt >= PATIENCE) return;

@@ -1,5 +1,5 @@
 import { type Clock, systemClock } from "../../ports/clock.ts";
-import type { Entities } from "../../ports/entities.ts";
+import type { Signaller } from "../../ports/entities.ts";
 import type { Ports } from "../../ports/index.ts";
 import { outsideServices } from "../services/index.ts";
 import { BlobCache } from "./blob-cache.ts";
@@ -16,16 +16,14 @@ import { Table } from "./table.ts";
 import { waitingSignals } from "./task-hub.ts";
 
 export interface AzurePorts extends Ports {
-  /** Entity signals that have not yet run. */
-  waitingSignals(): Promise<number>;
   close(): Promise<void>;
 }
 
 /**
  * Connects to nothing and loads no SDK until a port is used. Make one for a process:
- * a function gives each invocation its own durable client with `{ ...ports, entities }`.
+ * a function gives each invocation its own durable client by replacing `entities.signal`.
  */
-export function azurePorts(config: AzureConfig, entities: Entities, clock: Clock = systemClock): AzurePorts {
+export function azurePorts(config: AzureConfig, signaller: Signaller, clock: Clock = systemClock): AzurePorts {
   const clients = azureClients(config);
   const cache = new BlobCache(config);
   const blobs = azureBlobs(clients.container, cache, config.diskBytes);
@@ -35,7 +33,7 @@ export function azurePorts(config: AzureConfig, entities: Entities, clock: Clock
   const moodTopic = config.routeByMood ? azureMoodTopic(serviceBus, posts) : undefined;
   return {
     bus,
-    entities,
+    entities: { ...signaller, waiting: () => waitingSignals(clients.queues) },
     blobs,
     keyValues: azureKeyValues(new Table(clients.rowsTable)),
     posts,
@@ -43,7 +41,6 @@ export function azurePorts(config: AzureConfig, entities: Entities, clock: Clock
     clock,
     services: outsideServices(clock),
     moodTopic,
-    waitingSignals: () => waitingSignals(clients.queues),
     async purge() {
       await cache.clear();
       await (await import("../../storage/lake/scratch.ts")).sweepScratch();

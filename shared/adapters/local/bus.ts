@@ -2,11 +2,7 @@ import { QUEUES, type QueueName } from "../../model/queues.ts";
 import { encode } from "../../model/wire.ts";
 import type { Bus } from "../../ports/bus.ts";
 import type { Database } from "./database.ts";
-import type { LocalQueue, Queues } from "./queues.ts";
-
-/** An entity's waiting signals count toward the backlog of the stage next to it. */
-const shownUnder = (queue: LocalQueue): QueueName =>
-  queue === "join" ? "merge" : queue === "counter" ? "publish" : queue;
+import type { Queues } from "./queues.ts";
 
 export function localBus(database: Database, queues: Queues): Bus {
   return {
@@ -19,10 +15,7 @@ export function localBus(database: Database, queues: Queues): Bus {
     async depths() {
       const counts = queues.counts();
       const count = (queue: QueueName, dead: 0 | 1): number =>
-        counts.reduce(
-          (sum, row) => (row.dead === dead && shownUnder(row.queue) === queue ? sum + row.messages : sum),
-          0,
-        );
+        counts.find((row) => row.dead === dead && row.queue === queue)?.messages ?? 0;
       return QUEUES.map((queue) => ({ queue, waiting: count(queue, 0), dead: count(queue, 1) }));
     },
 

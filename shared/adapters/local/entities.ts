@@ -1,5 +1,5 @@
 import type { Signal } from "../../model/messages.ts";
-import type { EntityName } from "../../model/queues.ts";
+import { ENTITY_NAMES, type EntityName } from "../../model/queues.ts";
 import { decode, encode } from "../../model/wire.ts";
 import { runEntity } from "../../pipeline/stages/run.ts";
 import type { Entities } from "../../ports/entities.ts";
@@ -11,6 +11,11 @@ export function localEntities(queues: Queues): Entities {
   return {
     async signal(signals) {
       queues.add(signals.map(({ entity, key, message }) => ({ queue: entity, entityKey: key, body: encode(message) })));
+    },
+
+    async waiting() {
+      const counts = queues.counts().filter(({ queue }) => ENTITY_NAMES.some((entity) => entity === queue));
+      return counts.reduce((sum, { messages }) => sum + messages, 0);
     },
   };
 }

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type LabelDescription, type ValueDescription, WORD_SEPARATOR } from "../../model/labels.ts";
-import { waitingIn } from "../../pipeline/backlog.ts";
+import { isIdle } from "../../pipeline/backlog.ts";
 import { DELETED } from "../../pipeline/counting/version.ts";
 import type { Ports } from "../../ports/index.ts";
 import { parquetFiles } from "../../storage/lake/duckdb.ts";
@@ -42,7 +42,7 @@ interface LabelFile {
  */
 async function findErased(
   lake: Erasing,
-  { blobs, bus, posts }: Ports,
+  { blobs, bus, entities, posts }: Ports,
   rows: string,
   withEdited: boolean,
 ): Promise<void> {
@@ -55,7 +55,7 @@ async function findErased(
       INSERT INTO lake.shown SELECT row_number, text_hash <> current_hash FROM ${numbered}
       JOIN (SELECT key, ${withEdited ? TEXT_HASH : "NULL"} AS current_hash FROM ${some}) USING (key)`),
   );
-  const isBusy = !withEdited && (waitingIn(await bus.depths()) > 0 || (await blobs.list(SEGMENTS)).length > 0);
+  const isBusy = !withEdited && (!(await isIdle({ bus, entities })) || (await blobs.list(SEGMENTS)).length > 0);
   const deleted: string[] = [];
   for await (const page of lake.pages<{ key: string }>(
     `SELECT key FROM ${numbered} ANTI JOIN lake.shown USING (row_number)`,

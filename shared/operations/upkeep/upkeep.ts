@@ -1,6 +1,6 @@
 import { isLiveRun } from "../../model/run-ids.ts";
 import { pruneActivity } from "../../pipeline/activity.ts";
-import { deadIn, waitingIn } from "../../pipeline/backlog.ts";
+import { deadIn, isIdle, waitingIn } from "../../pipeline/backlog.ts";
 import { replayOneBlob } from "../../pipeline/replay-blob.ts";
 import { sweepFeeds } from "../../pipeline/routing/feed.ts";
 import type { Ports } from "../../ports/index.ts";
@@ -56,9 +56,9 @@ async function readAbandonedBlobs(ports: Ports): Promise<void> {
 }
 
 /** For a `forget` that was cut short, once its deletes have gone through. A live pipeline may never be idle. */
-async function isErasureDue({ clock, keyValues }: Ports, waiting: number): Promise<boolean> {
-  const started = await keyValues.get<number>(...FORGETTING);
-  return started !== undefined && (waiting === 0 || clock.now() - started.value > HOUR / 6);
+async function isErasureDue(ports: Ports): Promise<boolean> {
+  const started = await ports.keyValues.get<number>(...FORGETTING);
+  return started !== undefined && (ports.clock.now() - started.value > HOUR / 6 || (await isIdle(ports)));
 }
 
 async function isCompactionDue({ clock, keyValues }: Ports): Promise<boolean> {
@@ -87,8 +87,7 @@ async function doWhatIsDue(ports: Ports): Promise<void> {
   const allRead = waitingIn(blobQueue) + deadIn(blobQueue) === 0;
   if (allRead) await pruneReceipts(ports);
 
-  if (await isErasureDue(ports, waitingIn(depths)))
-    await (await import("../forget/erase.ts")).eraseWhatIsForgotten(ports);
+  if (await isErasureDue(ports)) await (await import("../forget/erase.ts")).eraseWhatIsForgotten(ports);
   else if (await isCompactionDue(ports)) {
     await (await import("./compact.ts")).compact(ports);
     if (allRead) await readAbandonedBlobs(ports);

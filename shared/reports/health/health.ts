@@ -1,5 +1,5 @@
 import { outagesOfStages } from "../../pipeline/activity.ts";
-import { deadIn, waitingIn } from "../../pipeline/backlog.ts";
+import { deadIn, readBacklog } from "../../pipeline/backlog.ts";
 import { STAGES } from "../../pipeline/topology.ts";
 import type { Ports } from "../../ports/index.ts";
 import { readSources, type SourceState } from "../../storage/bookkeeping/live-sources.ts";
@@ -11,7 +11,7 @@ export interface Health {
   sources: SourceState[];
   /** The causes for which the pipeline cannot go on. */
   outages: string[];
-  /** Messages on the queues. */
+  /** Messages on the queues, and signals to the entities. */
   waiting: number;
   deadLetters: number;
   now: number;
@@ -20,19 +20,19 @@ export interface Health {
 /** `known` are outages that the caller has seen itself. A full disk, for one, leaves no trace in the collection. */
 export async function health(ports: Ports, known: readonly string[] = []): Promise<Health> {
   const now = ports.clock.now();
-  const [sources, depths, ofStages, ofSettings] = await Promise.all([
+  const [sources, { depths, waiting }, ofStages, ofSettings] = await Promise.all([
     readSources(ports.keyValues, now),
-    ports.bus.depths(),
+    readBacklog(ports),
     outagesOfStages(ports.keyValues, now),
     loadSettings(ports.blobs).then(() => [], messageOf),
   ]);
   const holdingWork = ofStages.flatMap(({ stage, cause }) =>
-    depths.some(({ queue, waiting }) => queue === STAGES[stage].queue && waiting > 0) ? cause : [],
+    depths.some((depth) => depth.queue === STAGES[stage].queue && depth.waiting > 0) ? cause : [],
   );
   return {
     sources,
     outages: [...new Set([ofSettings, holdingWork, known].flat())],
-    waiting: waitingIn(depths),
+    waiting,
     deadLetters: deadIn(depths),
     now,
   };

@@ -6,7 +6,7 @@ async function secondsWaited(lengthAt) {
   let now = 0;
   const clock = { now: () => now, sleep: async (milliseconds) => (now += milliseconds) };
   const bus = { depths: async () => [{ queue: "store", waiting: lengthAt(now / 1000), dead: 0 }] };
-  await drain({ bus, clock, waitingSignals: async () => 0 });
+  await drain({ bus, clock, entities: { waiting: async () => 0 } });
   return now / 1000;
 }
 

@@ -173,7 +173,7 @@ describe("with nothing that answers", () => {
       ["Service Bus", ports.bus.depths()],
       ["Blob Storage", ports.blobs.get("any")],
       ["Table Storage", collect(ports.board.read("day"))],
-      ["Queue Storage", ports.waitingSignals()],
+      ["Queue Storage", ports.entities.waiting()],
       ["Cosmos DB", ports.posts.read(["any"])],
     ];
     const messages = await Promise.all(attempts.map(([, attempt]) => unavailable(attempt)));

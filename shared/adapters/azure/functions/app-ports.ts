@@ -10,9 +10,9 @@ let isMigrated = false;
 
 /** Connections last as long as the worker, and a durable client as long as its invocation. */
 export function portsOf(context: InvocationContext): Ports {
-  const entities = durableEntities(context);
-  shared ??= azurePorts(azureConfig(), entities);
-  return { ...shared, entities };
+  const signaller = durableEntities(context);
+  shared ??= azurePorts(azureConfig(), signaller);
+  return { ...shared, entities: { ...shared.entities, ...signaller } };
 }
 
 /** Stages and timers call this first, so that they never work on data of an older format. */

@@ -1,7 +1,7 @@
 import type { FunctionInput, InvocationContext } from "@azure/functions";
 import df from "durable-functions";
 import type { Signal } from "../../../model/messages.ts";
-import type { Entities } from "../../../ports/entities.ts";
+import type { Signaller } from "../../../ports/entities.ts";
 import { eachAtOnce } from "../../../util/concurrency.ts";
 import { messageOf, UnavailableError } from "../../../util/errors.ts";
 import { compress } from "./compression.ts";
@@ -11,8 +11,8 @@ export const DURABLE_CLIENT: FunctionInput = df.input.durableClient();
 
 const AT_ONCE = 16;
 
-/** The Entities port of one invocation. */
-export function durableEntities(context: InvocationContext): Entities {
+/** Signals through the durable client of one invocation. */
+export function durableEntities(context: InvocationContext): Signaller {
   return {
     async signal(signals: readonly Signal[]): Promise<void> {
       const client = df.getClient(context);
