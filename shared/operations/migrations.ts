@@ -24,6 +24,19 @@ export const MIGRATIONS: readonly Migration[] = [
       ALTER TABLE messages ADD COLUMN crashes INTEGER NOT NULL DEFAULT 0;
       UPDATE messages SET tried = 1 WHERE deliveries > 0 OR locked_until < 0;`,
   },
+  // A folder's documents are kept in blocks. Each starts as a block of its own, and compaction packs them.
+  {
+    sql: `
+      CREATE TABLE post_blocks (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, live INTEGER NOT NULL, is_loose INTEGER NOT NULL, documents BLOB NOT NULL
+      );
+      CREATE INDEX loose_post_blocks ON post_blocks (id) WHERE is_loose;
+      CREATE TABLE post_keys (key TEXT PRIMARY KEY, block INTEGER NOT NULL, line INTEGER NOT NULL, account TEXT) WITHOUT ROWID;
+      INSERT INTO post_blocks SELECT rowid, 1, 1, '[' || json_quote(key) || ',' || document || ']' FROM posts;
+      INSERT INTO post_keys SELECT key, rowid, 0, account FROM posts ORDER BY key;
+      CREATE INDEX post_keys_by_account ON post_keys (account) WHERE account IS NOT NULL;
+      DROP TABLE posts;`,
+  },
 ];
 
 /** The format that this program writes. */

@@ -33,7 +33,7 @@ export interface PostDocument {
 
 export interface Tagged {
   document: PostDocument;
-  /** As last read; left out to create. */
+  /** As last read; left out to create. `scrub` may change it, so after a conflict read again. */
   etag?: string;
 }
 
@@ -43,8 +43,10 @@ export interface PostStore {
   read(keys: readonly string[]): Promise<Map<string, Tagged>>;
   /** Writes each document whose ETag still holds, and returns the keys of the others. Not atomic as a whole. */
   write(documents: readonly Tagged[]): Promise<string[]>;
+  /** As `write`, but leaves no document. One that has gone already counts as changed. */
+  remove(documents: readonly { key: string; etag: string }[]): Promise<string[]>;
   keysOfAccounts(accounts: readonly string[]): Promise<string[]>;
-  /** Every document, in pages, in no promised order. */
+  /** Every document, in pages, in no promised order. One that is written or scrubbed meanwhile may come twice. */
   scan(): AsyncIterable<PostDocument[]>;
   /** Destroys what was overwritten or deleted, where it would otherwise stay readable in free space or a log. */
   scrub?(): Promise<void>;

@@ -54,6 +54,18 @@ export function postStoreContract(home) {
     expect(await home.ports.posts.keysOfAccounts(["did:plc:erased"])).toEqual([]);
   });
 
+  test("a document is removed only as it was read, and its key can be used again", async () => {
+    await create(documentOf("kept"), documentOf("removed", { account: "did:plc:removed" }));
+    const asRead = await Promise.all(["kept", "removed"].map(async (key) => ({ key, etag: (await read(key)).etag })));
+    await home.ports.posts.write([{ document: documentOf("kept", { version: "2" }), etag: asRead[0].etag }]);
+    expect(await home.ports.posts.remove(asRead)).toEqual(["kept"]);
+    expect([...(await home.ports.posts.read(["kept", "removed"])).keys()]).toEqual(["kept"]);
+    expect(await home.ports.posts.keysOfAccounts(["did:plc:removed"])).toEqual([]);
+    expect(await home.ports.posts.remove(asRead)).toEqual(["kept", "removed"]);
+    expect(await create(documentOf("removed"))).toEqual([]);
+    expect(await home.ports.posts.remove(asRead)).toEqual(["kept", "removed"]);
+  });
+
   test("very long text and half an emoji are kept as they are", async () => {
     for (const text of ["long ".repeat(500_000), "cut \ud83d", "nul \0"]) {
       const key = text.slice(0, 3);

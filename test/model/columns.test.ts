@@ -8,7 +8,7 @@ const RELEASED_SLOTS =
   refers_to refers_to_author thread_id likes reposts replies hashtags mentions urls extra sentiment sentiment_score scored_by
   swear_count swear_words entities lat lon country region county locality postal_code place_basis`.split(/\s+/);
 
-const stored = (post) => decodeDocument("k", JSON.stringify({ version: "1", post, revisions: [] })).post;
+const stored = (post) => decodeDocument(JSON.stringify(["k", { version: "1", post, revisions: [] }])).post;
 
 test("no two columns share a slot, and released slots keep their meaning", () => {
   const slots = COLUMN_LIST.flatMap(({ slot }) => slot ?? []);

@@ -41,7 +41,7 @@ export class World {
   inHand = new Map();
 
   constructor(random, database, { crashRate, batchPosts, shortcutShare, deliveriesBeforeKiller }) {
-    for (const table of ["posts", "board", "rows"]) database.run(`DELETE FROM ${table}`);
+    for (const table of ["post_blocks", "post_keys", "board", "rows"]) database.run(`DELETE FROM ${table}`);
     this.random = random;
     this.shortcutShare = shortcutShare;
     this.deliveriesBeforeKiller = deliveriesBeforeKiller;

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import Sqlite from "better-sqlite3";
+import { linesOf } from "../../shared/adapters/local/post-blocks.ts";
 import { json, scratch, tattletale } from "./cli.ts";
 import { ndjson, tweet } from "./tweets.ts";
 
@@ -10,6 +11,12 @@ export function fileOf(content, name = "posts.ndjson") {
   writeFileSync(path, Array.isArray(content) ? ndjson(content) : content);
   return path;
 }
+
+/** A folder of an older format has none. */
+const storedBlocks = (sqlite) =>
+  sqlite.pragma("table_info(post_blocks)").length > 0
+    ? sqlite.prepare("SELECT documents FROM post_blocks").pluck().all()
+    : [];
 
 /** A collection, used through the real command. */
 export function collection(folder = join(scratch(), "data"), run = tattletale) {
@@ -36,11 +43,12 @@ export function collection(folder = join(scratch(), "data"), run = tattletale) {
       readdirSync(join(folder, under), { recursive: true, withFileTypes: true })
         .filter((entry) => entry.isFile() && !(under === "raw" && entry.parentPath.includes("_bookkeeping")))
         .map((entry) => join(entry.parentPath, entry.name)),
-    /** Every byte in the folder, unzipped. */
+    /** Every byte in the folder, unzipped, and every line of the post store's blocks. */
     bytes(under) {
-      return Buffer.concat(
-        this.files(under).map((path) => (path.endsWith(".gz") ? gunzipSync(readFileSync(path)) : readFileSync(path))),
-      );
+      const paths = this.files(under);
+      const files = paths.map((path) => (path.endsWith(".gz") ? gunzipSync(readFileSync(path)) : readFileSync(path)));
+      const blocks = paths.includes(join(folder, "tattletale.db")) ? this.database(storedBlocks) : [];
+      return Buffer.concat([...files, ...blocks.flatMap(linesOf)]);
     },
   };
 }

@@ -61,6 +61,15 @@ export function azurePostStore(container: Lazy<Container>): PostStore {
         .then(written, when(isConflict, false));
     });
 
+  const removeOne = ({ key, etag }: { key: string; etag: string }): Promise<boolean> =>
+    call("Cosmos DB", async (abortSignal) => {
+      const id = digest(key);
+      return (await container())
+        .item(id, id)
+        .delete({ abortSignal, accessCondition: { type: "IfMatch", condition: etag } })
+        .then(() => true, when(isConflict, false));
+    });
+
   async function* pages(query: SqlQuerySpec): AsyncIterable<PostDocument[]> {
     const results = (await container()).items.query<Item>(query, { maxItemCount: PAGE });
     while (results.hasMoreResults()) {
@@ -78,6 +87,11 @@ export function azurePostStore(container: Lazy<Container>): PostStore {
     async write(documents) {
       const written = await pMap(documents, writeOne, AT_ONCE);
       return documents.filter((_, index) => !written[index]).map(({ document }) => document.key);
+    },
+
+    async remove(documents) {
+      const removed = await pMap(documents, removeOne, AT_ONCE);
+      return documents.filter((_, index) => !removed[index]).map(({ key }) => key);
     },
 
     async keysOfAccounts(accounts) {

@@ -6,15 +6,16 @@ const UNREACHABLE = /^(EIO|EROFS|EACCES|EPERM|EMFILE|ENFILE|SQLITE_(IOERR|BUSY|R
 /** Messages wait through this as through any outage, but only `rebuild` ends it. */
 export class DamagedDatabaseError extends UnavailableError {}
 
+export const damagedDatabase = (folder: string, cause: unknown): DamagedDatabaseError =>
+  new DamagedDatabaseError(
+    `The database in ${folder} is damaged, or is not a Tattletale database. "tattletale rebuild" makes tattletale.db again from the archive.`,
+    { cause },
+  );
+
 /** Tells a fault of the disk, which work should wait out, from a fault of the work. */
 export function asOutage(error: unknown, folder: string): unknown {
   const code = codeOf(error) ?? "";
-  if (/^SQLITE_(NOTADB|CORRUPT)/.test(code)) {
-    return new DamagedDatabaseError(
-      `The database in ${folder} is damaged, or is not a Tattletale database. "tattletale rebuild" makes tattletale.db again from the archive.`,
-      { cause: error },
-    );
-  }
+  if (/^SQLITE_(NOTADB|CORRUPT)/.test(code)) return damagedDatabase(folder, error);
   if (FULL.test(code)) {
     return new UnavailableError(
       `The disk that holds ${folder} is full. Nothing is lost: free some space and run the command again.`,

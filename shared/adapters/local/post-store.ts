@@ -1,59 +1,144 @@
-import type { PostStore, Tagged } from "../../ports/post-store.ts";
+// `post_keys` gives each document's block and line. A block never changes and its id is never used again, so that id
+// is the ETag. A document that is replaced or removed leaves a dead line, until its block has no others or is repacked.
+import { setImmediate } from "node:timers/promises";
+import type { PostDocument, PostStore, Tagged } from "../../ports/post-store.ts";
+import { slices } from "../../util/iterables.ts";
 import type { Database } from "./database.ts";
 import { decodeDocument, encodeDocument } from "./documents.ts";
+import { damagedDatabase } from "./outages.ts";
+import { linesOf, type Packed, packBlocks } from "./post-blocks.ts";
 
-interface Stored {
-  key: string;
-  etag: number;
-  document: string;
+interface StoredBlock {
+  id: number;
+  live: number;
+  documents: Packed;
 }
 
+/** Each of them unpacks to about five times its size. */
+const PAGE_BYTES = 200_000;
+const PAGE_DOCUMENTS = 500;
+
+/** One statement, so that no block can go between finding it and reading it. */
+const READ = `
+  SELECT id, documents, lines FROM (
+    SELECT block, json_group_array(line) AS lines
+    FROM json_each(?) AS wanted CROSS JOIN post_keys ON post_keys.key = wanted.value GROUP BY block
+  ) CROSS JOIN post_blocks ON id = block`;
+
 export function localPostStore(database: Database): PostStore {
+  function unpack(documents: Packed): Buffer[] {
+    try {
+      return linesOf(documents);
+    } catch (error) {
+      throw damagedDatabase(database.folder, error);
+    }
+  }
+
+  function liveDocuments({ id, live, documents }: StoredBlock): Tagged[] {
+    const all = unpack(documents).map((line) => decodeDocument(line.toString()));
+    const isLive = ({ key }: PostDocument, line: number): boolean =>
+      database.get("SELECT 1 FROM post_keys WHERE key = ? AND block = ? AND line = ?", key, id, line) !== undefined;
+    return (live === all.length ? all : all.filter(isLive)).map((document) => ({ document, etag: String(id) }));
+  }
+
+  /** Takes the id of a block for each of its lines that has died. */
+  function noteDeadLines(blocks: readonly number[]): void {
+    for (const id of blocks) database.run("UPDATE post_blocks SET live = live - 1, is_loose = 1 WHERE id = ?", id);
+    for (const id of new Set(blocks)) database.run("DELETE FROM post_blocks WHERE id = ? AND live = 0", id);
+  }
+
+  function pointKeyAt({ document: { key, account }, etag }: Tagged, block: number, line: number): boolean {
+    const replace = "UPDATE post_keys SET block = ?, line = ?, account = ? WHERE key = ? AND block = ?";
+    const { changes } =
+      etag === undefined
+        ? database.run("INSERT OR IGNORE INTO post_keys VALUES (?, ?, ?, ?)", key, block, line, account ?? null)
+        : database.run(replace, block, line, account ?? null, key, Number(etag));
+    return changes === 1;
+  }
+
+  function write(documents: readonly Tagged[]): string[] {
+    // Packed before the write lock is taken, since other workers wait for that lock.
+    const blocks = packBlocks(documents.map((tagged) => ({ tagged, line: encodeDocument(tagged.document) })));
+    return database.transaction(() => {
+      const conflicts: string[] = [];
+      const dead: number[] = [];
+      for (const { entries, packed, isSmall } of blocks) {
+        const insert = "INSERT INTO post_blocks (live, is_loose, documents) VALUES (?, ?, ?)";
+        const id = Number(database.run(insert, entries.length, Number(isSmall), packed).lastInsertRowid);
+        entries.forEach(({ tagged }, line) => {
+          if (!pointKeyAt(tagged, id, line)) {
+            conflicts.push(tagged.document.key);
+            dead.push(id);
+          } else if (tagged.etag !== undefined) dead.push(Number(tagged.etag));
+        });
+      }
+      noteDeadLines(dead);
+      return conflicts;
+    });
+  }
+
+  /** Writes the documents of small blocks, and of those with dead lines, again. One that has changed meanwhile has moved already. */
+  async function repack(): Promise<void> {
+    const newest = database.get<{ id: number }>("SELECT max(id) AS id FROM post_blocks")?.id ?? 0;
+    const sql = "SELECT id, live, documents FROM post_blocks WHERE is_loose AND id > ? AND id <= ? ORDER BY id";
+    const after = (last: StoredBlock | undefined): number[] => [last?.id ?? 0, newest];
+    for (const page of database.pages(sql, after, PAGE_DOCUMENTS, PAGE_BYTES)) {
+      write(page.flatMap(liveDocuments));
+      await setImmediate();
+    }
+  }
+
   return {
     async read(keys) {
-      const sql =
-        "SELECT posts.key, etag, document FROM json_each(?) AS wanted CROSS JOIN posts ON posts.key = wanted.value";
-      const found = database.all<Stored>(sql, JSON.stringify(keys));
-      return new Map(
-        found.map(({ key, etag, document }): [string, Tagged] => [
-          key,
-          { document: decodeDocument(key, document), etag: String(etag) },
-        ]),
-      );
+      const found = new Map<string, Tagged>();
+      for (const slice of slices(keys, 4 * PAGE_DOCUMENTS)) {
+        for (const { id, documents, lines } of database.all<StoredBlock & { lines: string }>(
+          READ,
+          JSON.stringify(slice),
+        )) {
+          const unpacked = unpack(documents);
+          for (const line of JSON.parse(lines) as number[]) {
+            const document = decodeDocument(String(unpacked[line]));
+            found.set(document.key, { document, etag: String(id) });
+          }
+        }
+      }
+      return found;
     },
 
-    async write(documents) {
-      // Serialised before the write lock is taken, since other workers wait for that lock.
-      const texts = documents.map(({ document }) => encodeDocument(document));
-      const isWritten = ({ document: { key, account }, etag }: Tagged, index: number): boolean =>
-        (etag === undefined
-          ? database.run("INSERT OR IGNORE INTO posts VALUES (?, 1, ?, ?)", key, account ?? null, texts[index])
-          : database.run(
-              "UPDATE posts SET etag = etag + 1, account = ?, document = ? WHERE key = ? AND etag = ?",
-              account ?? null,
-              texts[index],
-              key,
-              Number(etag),
-            )
-        ).changes === 1;
-      return database
-        .transaction(() => documents.filter((tagged, index) => !isWritten(tagged, index)))
-        .map(({ document }) => document.key);
-    },
+    write: async (documents) => write(documents),
+
+    remove: async (documents) =>
+      database.transaction(() => {
+        const conflicts: string[] = [];
+        const dead: number[] = [];
+        for (const { key, etag } of documents) {
+          const { changes } = database.run("DELETE FROM post_keys WHERE key = ? AND block = ?", key, Number(etag));
+          if (changes === 1) dead.push(Number(etag));
+          else conflicts.push(key);
+        }
+        noteDeadLines(dead);
+        return conflicts;
+      }),
 
     async keysOfAccounts(accounts) {
       return accounts.flatMap((account) =>
-        database.all<Stored>("SELECT key FROM posts WHERE account = ?", account).map(({ key }) => key),
+        database.all<{ key: string }>("SELECT key FROM post_keys WHERE account = ?", account).map(({ key }) => key),
       );
     },
 
-    scrub: async () => database.scrub(),
+    async scrub() {
+      await repack();
+      database.scrub();
+    },
 
     async *scan() {
-      const sql = "SELECT rowid, key, document FROM posts WHERE rowid > ? ORDER BY rowid";
-      for (const page of database.pages<Stored & { rowid: number }>(sql, (last) => [last?.rowid ?? 0])) {
-        yield page.map(({ key, document }) => decodeDocument(key, document));
-      }
+      const sql = "SELECT id, live, documents FROM post_blocks WHERE id > ? ORDER BY id";
+      for (const page of database.pages<StoredBlock>(sql, (last) => [last?.id ?? 0], PAGE_DOCUMENTS, PAGE_BYTES))
+        yield* slices(
+          page.flatMap(liveDocuments).map(({ document }) => document),
+          PAGE_DOCUMENTS,
+        );
     },
   };
 }
