@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import type { OpenOptions } from "../shared/adapters/local/collection.ts";
 import type { Collection } from "../shared/ports/index.ts";
@@ -7,9 +8,14 @@ export interface CollectionOptions {
   data: string;
   azure?: boolean;
   json?: boolean;
+  /** Set where `--data` was not given. */
+  isDefaultFolder?: boolean;
 }
 
 const DEFAULT_FOLDER = ".tattletale";
+
+/** Where `npm start` loads the invented sample, so that it never mixes with the user's posts. */
+export const SAMPLE_FOLDER = ".tattletale-sample";
 
 /** Adds a command with the options that every command takes, and its examples for `--help`. */
 export function addCommand(program: Command, usage: string, summary: string, examples: readonly string[]): Command {
@@ -18,6 +24,9 @@ export function addCommand(program: Command, usage: string, summary: string, exa
     .description(summary)
     .option("--data <dir>", "the collection's folder", DEFAULT_FOLDER)
     .addOption(new Option("--azure", "use the deployed pipeline instead of a folder").conflicts("data"))
+    .hook("preAction", (command) => {
+      command.setOptionValue("isDefaultFolder", command.getOptionValueSource("data") === "default");
+    })
     .addHelpText("after", `\nExamples:\n${examples.map((example) => `  tattletale ${example}`).join("\n")}`);
 }
 
@@ -26,7 +35,15 @@ export function nameInSuggestions({ data, azure }: CollectionOptions): void {
   else if (data !== DEFAULT_FOLDER) suggestCommandsFor(`--data ${/[^\w./:\\-]/.test(data) ? `'${data}'` : data}`);
 }
 
+/** Until the user has a collection, a command that needs one takes the sample. */
+function fallBackOnSample(options: CollectionOptions): void {
+  if (!options.isDefaultFolder || options.azure || existsSync(options.data) || !existsSync(SAMPLE_FOLDER)) return;
+  say(`Using the invented sample in ${SAMPLE_FOLDER}, since no posts have been loaded into ${DEFAULT_FOLDER}.`);
+  options.data = SAMPLE_FOLDER;
+}
+
 async function open(options: CollectionOptions, how: OpenOptions): Promise<Collection> {
+  if (!how.create) fallBackOnSample(options);
   nameInSuggestions(options);
   if (options.azure) return (await import("../shared/adapters/azure/collection.ts")).openAzureCollection(say);
   return (await import("../shared/adapters/local/collection.ts")).openLocalCollection(options.data, how);

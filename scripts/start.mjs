@@ -41,14 +41,18 @@ async function isFree(port) {
 
 async function showSample() {
   const { DEFAULT_PORT } = await import("../dist/cli/options/port.js");
-  const data = ["--data", ".tattletale-sample"];
-  console.error("Loading the sample into .tattletale-sample. Its posts, accounts and figures are all invented.\n");
+  const { SAMPLE_FOLDER } = await import("../dist/cli/collection.js");
+  const data = ["--data", SAMPLE_FOLDER];
+  console.error(`Loading the sample into ${SAMPLE_FOLDER}. Its posts, accounts and figures are all invented.\n`);
   await step("ingest", inPackage("sample/invented-tweets.ndjson.gz"), "--lang", "all", ...data);
   for (const question of ["places", "sentiment", "hashtags", "authors"]) {
     console.log(`\n$ tattletale ask ${question} --limit 5`);
     await step("ask", question, "--limit", "5", ...data);
   }
-  console.error("\nAll of that is invented. For your own posts: npm start -- ingest FILE, then npm start -- serve\n");
+  console.error(`
+All of that is invented. To ask the sample more: npm start -- counters, or npm start -- ask keywords
+For your own posts: npm start -- ingest FILE, then npm start -- serve
+`);
   await become("serve", "--port", (await isFree(DEFAULT_PORT)) ? String(DEFAULT_PORT) : "0", ...data);
 }
 

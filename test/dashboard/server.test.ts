@@ -137,6 +137,7 @@ describe("serve", () => {
 describe("npm start", () => {
   const script = packageFile("scripts/start.mjs");
   const standingIn = (folder) => ({ cwd: packageFile(), env: { ...process.env, INIT_CWD: folder } });
+  const runIn = (folder, ...args) => promisify(execFile)(process.execPath, [script, ...args], standingIn(folder));
 
   test("loads the sample into its own folder, answers, and serves it labelled as invented", async () => {
     const folder = scratch();
@@ -153,11 +154,19 @@ describe("npm start", () => {
     expect([".tattletale-sample", ".tattletale"].map((name) => existsSync(join(folder, name)))).toEqual([true, false]);
     child.kill("SIGINT");
     expect((await once(child, "close"))[0]).toBe(0);
+
+    const ofSample = await runIn(folder, "counters", "--json");
+    expect(JSON.parse(ofSample.stdout).posts).toBeGreaterThan(1000);
+    expect(ofSample.stderr).toContain("Using the invented sample");
+    await expect(runIn(folder, "counters", "--data", ".tattletale")).rejects.toThrow("There is no collection");
+    writeFileSync(join(folder, "posts.ndjson"), ndjson(POSTS));
+    await runIn(folder, "ingest", "posts.ndjson");
+    expect(JSON.parse((await runIn(folder, "counters", "--json")).stdout).posts).toBe(45);
   });
 
   test("runs any command where the user stands, and passes its exit status on", async () => {
     const folder = scratch();
-    const run = (...args) => promisify(execFile)(process.execPath, [script, ...args], standingIn(folder));
+    const run = (...args) => runIn(folder, ...args);
     writeFileSync(join(folder, "posts.ndjson"), ndjson(POSTS));
     expect(JSON.parse((await run("ingest", "posts.ndjson", "--json")).stdout)).toMatchObject({ stored: 45 });
     expect(existsSync(join(folder, ".tattletale"))).toBe(true);
