@@ -37,6 +37,8 @@ export const MIGRATIONS: readonly Migration[] = [
       CREATE INDEX post_keys_by_account ON post_keys (account) WHERE account IS NOT NULL;
       DROP TABLE posts;`,
   },
+  // The lake has a folder for each year, which older programs would not see. The next fold moves the old files.
+  {},
 ];
 
 /** The format that this program writes. */

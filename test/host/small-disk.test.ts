@@ -48,7 +48,7 @@ test("a collection several times the size of the disk is folded, has its deletes
     await produce(Array.from({ length: POSTS_A_BATCH }, (_, at) => largePost(first + at)));
   await compactOnTheTimer();
   expect(await sizeOf("lake/segments/")).toBe(0);
-  expect(await sizeOf("lake/posts/date=2020-03-01/")).toBeGreaterThan(3 * host.disk.bytes);
+  expect(await sizeOf("lake/posts/")).toBeGreaterThan(3 * host.disk.bytes);
 
   const values = [{ value: "ferry, passenger3x", words: ["ferry", "passenger3x"] }];
   await makeLabel(ports, "theme", () => ({ value: values[0].value }), { method: { values } });

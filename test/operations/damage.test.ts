@@ -74,7 +74,7 @@ test("verify names a Parquet file that is corrupt inside", async () => {
   await data.json("compact");
   const [file] = data.files("lake/posts");
   writeFileSync(file, readFileSync(file).fill(0, 4, 1000));
-  expect(await data.run(["verify"])).toMatchObject(refusal("posts.parquet is cut short or corrupt"));
+  expect(await data.run(["verify"])).toMatchObject(refusal(`${basename(file)} is cut short or corrupt`));
 });
 
 describe("rebuild", () => {

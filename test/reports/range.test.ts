@@ -19,7 +19,8 @@ const posts = Array.from({ length: 250 }, (_, number) =>
   }),
 );
 const { blobs } = await lakeOf(posts);
-await foldLake(blobs);
+// Every date counts as busy, and has a file of its own.
+await foldLake(blobs, 1);
 // Unfolded changes, inside the range and outside it.
 await appendSegment(blobs, [
   tombstoneOf(posts[10], 2),

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
-import { copyFile, open } from "node:fs/promises";
+import { copyFile, open, rmdir } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
 import Sqlite from "better-sqlite3";
 import type { BlobEntry, Blobs } from "../../ports/blobs.ts";
+import { POSTS } from "../../storage/lake/layout.ts";
 import { codeOf, InputError } from "../../util/errors.ts";
 import { isAlive } from "../../util/processes.ts";
 import type { Database } from "./database.ts";
@@ -117,7 +118,13 @@ export function localBlobs(database: Pick<Database, "folder" | "transaction">): 
       await write(name, (path) => copyFile(source, path).then(() => sync(path, "r+")), { replace: true });
     },
 
-    delete: (name) => guarded(() => syncCommits().then(() => rmSync(pathOf(name), { force: true }))),
+    delete: (name) =>
+      guarded(async () => {
+        await syncCommits();
+        rmSync(pathOf(name), { force: true });
+        // Empty folders slow every listing. Only the lease's holder writes here, so nobody is about to use this one.
+        if (name.startsWith(POSTS)) await rmdir(dirname(pathOf(name))).catch(() => undefined);
+      }),
 
     list: (folder) => guarded(() => entriesOf(folder).sort((a, b) => (a.name < b.name ? -1 : 1))),
 

@@ -15,7 +15,7 @@ export const POST_FIELDS: readonly StoredColumn[] = COLUMN_LIST.map(({ name, typ
   privacy,
 }));
 
-/** The columns of a date's Parquet file, and of the `revisions` view. */
+/** The columns of the `revisions` view. A Parquet file has these and `date`. */
 export const STORED: readonly StoredColumn[] = [
   ...POST_FIELDS,
   // Two questions rank only these few of the topics, and so read a tenth as much.

@@ -4,22 +4,25 @@ import { InputError } from "../../util/errors.ts";
 import { POST_FIELDS, STORED, STORED_COLUMNS, storedColumnsFrom } from "./columns.ts";
 import { refuseDamagedFiles } from "./damage.ts";
 import { type Connection, fileList, parquetFiles } from "./duckdb.ts";
-import { listFolder } from "./layout.ts";
+import { isInDateFolder, listFolder } from "./layout.ts";
 import { ROW_GROUPS } from "./long-rows.ts";
 import { UNDATED } from "./segments.ts";
 import { literal } from "./sql.ts";
 
 const FORMAT_KEY = "tattletale_lake_format";
 /** Raise it when the meaning of what is stored changes. A new column does not need that. */
-const FORMAT = 2;
+const FORMAT = 3;
 /** Files with the same digest here have the same columns, so that only one of them need be asked which. */
 const COLUMNS_KEY = "tattletale_lake_columns";
 
 export const PARQUET_OPTIONS = `FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ${ROW_GROUPS},
   KV_METADATA {${FORMAT_KEY}: '${FORMAT}', ${COLUMNS_KEY}: '${digest(STORED_COLUMNS).slice(0, 16)}'}`;
 
+/** SQL for the UTC date of a stored row. Files have it as the column `date`, for other programs. */
+export const DATE = "make_timestamp(epoch_us(created_at))::DATE";
+
 /** SQL for the partition of a stored row. */
-export const PARTITION = `coalesce(strftime(make_timestamp(epoch_us(created_at)), '%Y-%m-%d'), ${literal(UNDATED)})`;
+export const PARTITION = `coalesce(strftime(${DATE}, '%Y-%m-%d'), ${literal(UNDATED)})`;
 
 export interface LakeFile extends BlobEntry {
   path: string;
@@ -45,14 +48,15 @@ export const fetchFolder = async (blobs: Blobs, folder: string): Promise<LakeFil
 
 const pathsOf = (files: readonly LakeFile[]): string => fileList(files.map(({ path }) => path));
 
-/** A copy of only some rows always comes alone. */
-function parquetOf(files: readonly LakeFile[]): string {
+/** SQL for the rows of these files (at least one), and their `filename`. A copy of only some rows always comes alone. */
+export function parquetOf(files: readonly LakeFile[]): string {
   const all = parquetFiles(files.map(({ path }) => path));
   const rows = files[0]?.rows;
-  return rows ? `(FROM ${all} WHERE file_row_number >= ${rows.from} AND file_row_number < ${rows.to})` : all;
+  if (!rows) return all;
+  return `(SELECT *, filename FROM ${all} WHERE file_row_number >= ${rows.from} AND file_row_number < ${rows.to})`;
 }
 
-/** A date's Parquet file, or one of its parts. */
+/** A Parquet file of posts. */
 export interface PostsFile extends LakeFile {
   /** Those that it was written with. Files that were written alike share one list. */
   columns: readonly string[];
@@ -61,13 +65,21 @@ export interface PostsFile extends LakeFile {
 export const lacksColumns = ({ columns }: Pick<PostsFile, "columns">): boolean =>
   STORED.some(({ name }) => !columns.includes(name));
 
-/** SQL for the rows of these dates' files, with all the stored columns, whichever each was written with. */
-export function postsIn(files: readonly PostsFile[]): string {
+function withEveryColumn(files: readonly PostsFile[]): string {
   const selects = [...new Set(files.map(({ columns }) => columns))].map(
     (columns) =>
       `SELECT ${storedColumnsFrom(columns)} FROM ${parquetOf(files.filter((file) => file.columns === columns))}`,
   );
   return `(${selects.join(" UNION ALL ") || `SELECT ${storedColumnsFrom([])} LIMIT 0`})`;
+}
+
+/** SQL for the rows of these files, with all the stored columns, whichever each was written with. */
+export function postsIn(files: readonly PostsFile[]): string {
+  const [old, parts] = [files.filter(isInDateFolder), files.filter((file) => !isInDateFolder(file))];
+  if (old.length === 0 || parts.length === 0) return withEveryColumn(files);
+  // A date folder's file is deleted only after its rows are in the parts, so for a while they are in both.
+  const moved = withEveryColumn(parts);
+  return `(FROM ${moved} UNION ALL FROM ${withEveryColumn(old)} ANTI JOIN ${moved} USING (key, revision))`;
 }
 
 export const tombstonesIn = (files: readonly LakeFile[]): string =>
@@ -93,7 +105,7 @@ export function segmentsIn(files: readonly LakeFile[]): string {
         post: 'STRUCT(${fields.join(", ")})'}))`;
 }
 
-/** Finds which columns each date's file has. It refuses a lake that a newer version wrote, which a fold would strip. */
+/** Finds which columns each file of posts has. It refuses a lake that a newer version wrote, which a fold would strip. */
 export async function describeFiles(
   connection: Connection,
   posts: readonly LakeFile[],
@@ -125,7 +137,7 @@ export async function describeFiles(
 
 async function columnsOf(connection: Connection, file: LakeFile): Promise<string[]> {
   const columns = (await connection.run(`FROM ${parquetOf([file])} LIMIT 0`)).columnNames();
-  const unknown = columns.find((column) => !STORED.some(({ name }) => name === column));
+  const unknown = columns.find((column) => column !== "date" && !STORED.some(({ name }) => name === column));
   if (unknown) {
     throw new InputError(`${file.name} has a column, ${unknown}, that this Tattletale does not know. Upgrade it.`);
   }

@@ -10,7 +10,7 @@ import { groupsBySize } from "../../util/iterables.ts";
 import { damageError, refuseDamagedFiles } from "./damage.ts";
 import { type Connection, fileList } from "./duckdb.ts";
 import { describeFiles, type LakeFile, type PostsFile, postsIn } from "./files.ts";
-import { listFolder, POSTS } from "./layout.ts";
+import { listFolder, numberOfFile, POSTS } from "./layout.ts";
 
 export interface Workspace {
   blobs: Blobs;
@@ -18,25 +18,39 @@ export interface Workspace {
   scratch: string;
 }
 
-/** A date's file as it is listed, before it is copied. */
+/** A file of posts as it is listed, before it is copied. */
 export type PostsEntry = Omit<PostsFile, "path">;
 
 const COPIES_AT_ONCE = 8;
 /** A Parquet file ends with its footer, the footer's length in four bytes, and "PAR1". */
 const TRAILER_BYTES = 8;
 /** About what a Parquet file of one post takes. */
-export const SMALLEST_FILE_BYTES = 16_000;
+const SMALLEST_FILE_BYTES = 16_000;
 
 /**
- * How much is taken at once: of segments, of files to read, and as the size at which a file is full. A fold has about
- * seven times this on disk at worst. The rest is left for DuckDB to spill to, and for the host.
+ * How much is taken at once, of segments or of files to read. A fold has about seven times this on disk at worst. The rest
+ * is left for DuckDB to spill to, and for the host. Even on a large disk it has a limit, which keeps memory level.
  */
-export const pieceBytes = ({ diskBytes }: Blobs): number => diskBytes / 32;
+export const pieceBytes = ({ diskBytes }: Blobs): number => Math.min(diskBytes / 32, 400e6);
+
+/** The size at which a file is full. Adding a post to a file, or taking one out, means writing all of it again. */
+export const partBytes = (blobs: Blobs): number => Math.min(pieceBytes(blobs), 25e6);
+
+/** Of a series of numbered files, the last if it is not full, and the number that new rows go to. */
+export function nextFile<Entry extends BlobEntry>(
+  blobs: Blobs,
+  files: readonly Entry[],
+): { number: number; open?: Entry } | undefined {
+  const last = files.toSorted((a, b) => numberOfFile(a) - numberOfFile(b)).at(-1);
+  if (!last) return undefined;
+  const number = numberOfFile(last);
+  return last.size < partBytes(blobs) ? { number, open: last } : { number: number + 1 };
+}
 
 /** Copying all of such a file is quicker than finding out which bytes are wanted. */
 const isSmall = (blobs: Blobs, { size }: BlobEntry): boolean => size <= pieceBytes(blobs) / 16;
 
-const inPieces = <Entry extends BlobEntry>(blobs: Blobs, entries: readonly Entry[]): Entry[][] =>
+export const inPieces = <Entry extends BlobEntry>(blobs: Blobs, entries: readonly Entry[]): Entry[][] =>
   groupsBySize(entries, ({ size }) => Math.max(size, SMALLEST_FILE_BYTES), pieceBytes(blobs));
 
 async function copyBytes(blobs: Blobs, entry: BlobEntry, ranges: readonly ByteRange[], to: string): Promise<string> {

@@ -12,9 +12,9 @@ import { HANDLES } from "./handle-files.ts";
 import { createHandles, withHandles } from "./handles.ts";
 import { fetchLabelFiles, LABELS } from "./label-files.ts";
 import { createLabels, type Labels } from "./label-views.ts";
-import { listFolder, overlaps, POSTS, partitionOfFile, spanning, type TimeRange, TOMBSTONES } from "./layout.ts";
+import { filesOfPartitions, listFolder, overlaps, POSTS, spanning, type TimeRange, TOMBSTONES } from "./layout.ts";
 import { copyToSlices, sortSlices, withinMemory } from "./long-rows.ts";
-import { findSuperseded, listFreshKeys, rivalsIn, STANDING_IN_SEGMENTS, standingInFiles } from "./newest.ts";
+import { findSuperseded, listFreshKeys, rivalsIn, standingAmong, standingInFiles } from "./newest.ts";
 import { SEGMENTS } from "./segments.ts";
 import { literal } from "./sql.ts";
 import { type Row, toJson, type Value } from "./values.ts";
@@ -77,7 +77,7 @@ export interface Lake {
 export interface ReadOptions extends EngineOptions {
   /** For a job that writes labels, which would otherwise be started again by its own writes. */
   withoutLabels?: boolean;
-  /** The views have only the posts of this range, and only its dates are fetched, until it is widened. */
+  /** The views have only the posts of this range, and only the files that can hold them are fetched, until it is widened. */
   range?: TimeRange;
   /** For a job that brings its own rows: nothing is fetched, and the views are empty. */
   isEmpty?: boolean;
@@ -149,10 +149,9 @@ async function defineStored(
   const files = await describeFiles(connection, posts, tombstones);
   let rows = `FROM ${postsIn(files)}`;
   if (segments.length > 0) {
-    const partitions = await listFreshKeys(connection);
-    const touched = files.filter((file) => partitions.has(partitionOfFile(file)));
+    const touched = filesOfPartitions(files, await listFreshKeys(connection));
     await findSuperseded(connection, rivalsIn(touched, tombstones));
-    rows = `${await standingInFiles(connection, files)} UNION ALL ${STANDING_IN_SEGMENTS}`;
+    rows = `${await standingInFiles(connection, files)} UNION ALL ${standingAmong("lake.fresh")}`;
   }
   if (since) rows = `FROM (${rows}) WHERE created_at >= ${literal(since)}::TIMESTAMPTZ`;
   if (until) rows = `FROM (${rows}) WHERE created_at < ${literal(until)}::TIMESTAMPTZ`;

@@ -29,6 +29,13 @@ export const partitionOf = (at: string | undefined): string => at?.slice(0, 10) 
 const wellFormed = (json: string): string =>
   json.replace(/\\(?:\\|ud[89a-f]..)/g, (escaped) => (escaped.length === 2 ? escaped : "\ufffd"));
 
+/** The minute of the first post. It starts the name, so that a listing of a load's segments is in order of time. */
+function timePrefix(rows: readonly SegmentRow[]): string {
+  const first = rows.find((row) => "post" in row);
+  const at: string | undefined = first && JSON.parse(Buffer.from(first.post).toString()).created_at;
+  return at ? `${at.slice(0, 16).replace(/\D/g, "")}-` : "";
+}
+
 /** Writes one immutable segment: gzipped NDJSON, named by its content. Segments may land in any order, and twice. */
 export async function appendSegment(blobs: Blobs, rows: readonly SegmentRow[]): Promise<void> {
   if (rows.length === 0) return;
@@ -41,5 +48,5 @@ export async function appendSegment(blobs: Blobs, rows: readonly SegmentRow[]): 
     level: 1,
     chunkSize: 256 * 1024,
   });
-  await blobs.put(`${SEGMENTS}${digest(bytes)}.ndjson.gz`, bytes);
+  await blobs.put(`${SEGMENTS}${timePrefix(rows)}${digest(bytes)}.ndjson.gz`, bytes);
 }

@@ -6,6 +6,7 @@ import { FORMAT, FORMAT_ROW } from "../../../shared/operations/migrations.ts";
 import { verify } from "../../../shared/operations/verify/verify.ts";
 import { counters } from "../../../shared/reports/counters.ts";
 import { currentReplayCounts } from "../../../shared/storage/bookkeeping/replay-counts.ts";
+import { foldLake } from "../../../shared/storage/lake/fold.ts";
 import { collect } from "../../../shared/util/iterables.ts";
 import { scratch } from "../../support/cli.ts";
 import { restoreAzureStores, unpackFixture } from "../../support/fixtures.ts";
@@ -23,6 +24,11 @@ test("stores of format 1 open whole, what is written next is stamped higher, and
   const { ports, close } = await openAzureCollection(console.error, config);
   onTestFinished(close);
   expect(await counters(ports.board)).toMatchObject({ posts: 5, vulgar: 1 });
+  expect(await verify(ports)).toEqual({ posts: 5, differences: [] });
+  await foldLake(ports.blobs);
+  expect(await ports.blobs.list("lake/posts/")).toMatchObject([
+    { name: "lake/posts/year=2020/posts_2020_00001.parquet" },
+  ]);
   expect(await verify(ports)).toEqual({ posts: 5, differences: [] });
   expect(await currentReplayCounts(ports.keyValues)).toEqual({ fullReplayCount: 1, replayCount: 1 });
   const revisions = (await collect(ports.posts.scan())).flat().flatMap((document) => document.revisions);

@@ -4,13 +4,22 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withDuckDB } from "../../../shared/storage/lake/duckdb.ts";
 import { foldLake } from "../../../shared/storage/lake/fold.ts";
 import { readLake } from "../../../shared/storage/lake/reader.ts";
 import { appendSegment } from "../../../shared/storage/lake/segments.ts";
 import { literal } from "../../../shared/storage/lake/sql.ts";
 import { scratch } from "../../support/cli.ts";
-import { dyingAfter, onSmallDisk, openBlobs, post, rowOf, tombstoneOf, wrapped } from "./support.ts";
+import {
+  asOthersRead,
+  dyingAfter,
+  onSmallDisk,
+  openBlobs,
+  post,
+  rowOf,
+  storeParquet,
+  tombstoneOf,
+  wrapped,
+} from "./support.ts";
 
 const query = (blobs, sql, parameters) => readLake(blobs, (lake) => lake.rows(sql, parameters));
 const texts = async (blobs) => (await query(blobs, "SELECT text FROM posts ORDER BY text")).map(({ text }) => text);
@@ -39,8 +48,8 @@ test("a post reads the same from a segment and from Parquet, in a folder with an
   expect(await foldLake(blobs)).toEqual({ segments: 1, dates: 2 });
   expect(await query(blobs, "FROM posts ORDER BY id")).toEqual(before);
   expect(await names(blobs)).toEqual([
-    "lake/posts/date=2020-03-04/posts.parquet",
-    "lake/posts/date=__HIVE_DEFAULT_PARTITION__/posts.parquet",
+    "lake/posts/year=0/posts_undated_00001.parquet",
+    "lake/posts/year=2020/posts_2020_00001.parquet",
   ]);
   expect(await query(blobs, "SELECT topic, words FROM topics WHERE vulgar ORDER BY topic")).toEqual([
     { topic: "damn", words: 1 },
@@ -89,7 +98,7 @@ test.each([
       const newest = new Map();
       for (const rows of [...steps, 999]) {
         if (typeof rows === "number") {
-          await foldLake(dyingAfter(blobs, rows)).catch((error) => expect(error.message).toBe("killed"));
+          await foldLake(dyingAfter(blobs, rows), 2).catch((error) => expect(error.message).toBe("killed"));
           expect(await texts(blobs)).toEqual(
             [...newest.values()].flatMap(({ post }) => (post ? JSON.parse(post).text : [])).sort(),
           );
@@ -170,53 +179,28 @@ test("pages that have been handed out are never started again", async () => {
   expect(ids).toEqual(Array.from({ length: 3000 }, (_, number) => post(number).id));
 });
 
-test("format 1 is read beside format 2, and the next fold writes every date again", async () => {
+test("a column that a file lacks reads as NULL, and a fold gives it to every file, through a crash", async () => {
   const blobs = openBlobs();
-  const days = ["2020-03-04T09:00:00.000Z", "2020-03-05T09:00:00.000Z", undefined];
-  const sad = (number, created_at) => rowOf(post(number, { text: "late ferry", sentiment: "negative", created_at }));
-  await appendSegment(blobs, [...days.map((day, at) => sad(at, day)), rowOf(post(8, { text: "calm sea" }))]);
-  await foldLake(blobs);
-  const files = await blobs.list("lake/posts/");
-  const paths = await blobs.localPaths("lake/posts/", files);
-  await withDuckDB({}, async (connection, folder) => {
-    for (const at of [1, 2]) {
-      await connection.run(`
-        COPY (SELECT * EXCLUDE (negative_bigrams) FROM read_parquet(${literal(paths[at])}, hive_partitioning = false))
-        TO ${literal(join(folder, "old.parquet"))} (KV_METADATA {tattletale_lake_format: '1'})`);
-      await blobs.putFile(files[at].name, join(folder, "old.parquet"));
-    }
-  });
-  const pairsIn = (rows) => query(blobs, `SELECT unnest(negative_bigrams) AS pair FROM ${rows}`);
-  expect(await pairsIn("revisions")).toEqual(Array(3).fill({ pair: "late ferry" }));
-
-  await appendSegment(blobs, [sad(9, days[0])]);
-  const before = await query(blobs, "FROM revisions ORDER BY key");
-  expect(await foldLake(blobs)).toEqual({ segments: 1, dates: 3 });
-  expect(await query(blobs, "FROM revisions ORDER BY key")).toEqual(before);
-  expect(await pairsIn(`read_parquet([${paths.map(literal)}])`)).toHaveLength(4);
-});
-
-test("a column that a file lacks reads as NULL, and a fold gives it to every date", async () => {
-  const blobs = openBlobs();
-  const liked = (number) => rowOf(post(number, { likes: 7, created_at: `2020-03-0${number}T09:00:00.000Z` }));
+  const liked = (number) => rowOf(post(number, { likes: 7, created_at: `202${number}-03-04T09:00:00.000Z` }));
   await appendSegment(blobs, [liked(1), liked(2), liked(3)]);
   await foldLake(blobs);
   const files = await blobs.list("lake/posts/");
   const paths = await blobs.localPaths("lake/posts/", files);
   const rewrite = (at, columns) =>
-    withDuckDB({}, async (connection, folder) => {
-      await connection.run(`
-        COPY (SELECT ${columns} FROM read_parquet(${literal(paths[at])}, hive_partitioning = false))
-        TO ${literal(join(folder, "old.parquet"))} (KV_METADATA {tattletale_lake_format: '2'})`);
-      await blobs.putFile(files[at].name, join(folder, "old.parquet"));
-    });
-  await rewrite(0, "* EXCLUDE (likes, swear_count, cursed_topics)");
+    storeParquet(
+      blobs,
+      files[at].name,
+      `SELECT ${columns} FROM read_parquet(${literal(paths[at])}, hive_partitioning = false)`,
+      3,
+    );
+  for (const at of files.keys()) await rewrite(at, "* EXCLUDE (likes, swear_count, cursed_topics)");
   const likesIn = async (rows) => (await query(blobs, `SELECT likes FROM ${rows} ORDER BY id`)).map((row) => row.likes);
-  expect(await likesIn("posts")).toEqual([null, 7, 7]);
 
-  await appendSegment(blobs, [liked(3)]);
-  expect(await foldLake(blobs)).toEqual({ segments: 1, dates: 2 });
-  expect(await likesIn(`read_parquet([${paths.map(literal)}])`)).toEqual([null, 7, 7]);
+  await appendSegment(blobs, [liked(4)]);
+  await expect(foldLake(dyingAfter(blobs, 1))).rejects.toThrow("killed");
+  expect(await likesIn("posts")).toEqual([null, null, null, 7]);
+  await foldLake(blobs);
+  expect(await likesIn(await asOthersRead(blobs))).toEqual([null, null, null, 7]);
 
   await rewrite(1, "*, 0.5 AS irony");
   await expect(texts(blobs)).rejects.toThrow("a column, irony, that this Tattletale does not know");
@@ -224,14 +208,10 @@ test("a column that a file lacks reads as NULL, and a fold gives it to every dat
 
 test("a newer format is neither read nor rewritten", async () => {
   const blobs = openBlobs();
-  await withDuckDB({}, async (connection, folder) => {
-    const path = join(folder, "newer.parquet");
-    await connection.run(`COPY (SELECT 1) TO ${literal(path)} (KV_METADATA {tattletale_lake_format: '3'})`);
-    await blobs.putFile("lake/posts/date=2020-03-04/posts.parquet", path);
-  });
+  await storeParquet(blobs, "lake/posts/year=2019/posts_2019_00001.parquet", "SELECT 1", 4);
   await appendSegment(blobs, [rowOf(post(1))]);
-  await expect(texts(blobs)).rejects.toThrow("format 3");
-  await expect(foldLake(blobs)).rejects.toThrow("format 3");
+  await expect(texts(blobs)).rejects.toThrow("format 4");
+  await expect(foldLake(blobs)).rejects.toThrow("format 4");
 });
 
 test("temporary files of a dead process are swept, and a living one's are not", async () => {
@@ -244,15 +224,23 @@ test("temporary files of a dead process are swept, and a living one's are not", 
   rmdirSync(living);
 });
 
-test("a fold of many dates keeps every post, undated ones too, and can empty one of them", async () => {
-  const dayOf = (number) => new Date(Date.UTC(2019, 0, number)).toISOString();
+test("years of scattered posts make a file each, in which other programs find every post once, with its date", async () => {
+  const dayOf = (number) => new Date(Date.UTC(2016, 0, 1 + ((number * 47) % 130) * 11)).toISOString();
   const posts = Array.from({ length: 130 }, (_, number) =>
     post(number, { created_at: number ? dayOf(number) : undefined }),
   );
   const blobs = openBlobs();
   await appendSegment(blobs, [...posts.map((each) => rowOf(each)), tombstoneOf(posts[60], 2)]);
   expect(await foldLake(blobs)).toEqual({ segments: 1, dates: 130 });
-  expect(await blobs.list("lake/posts/")).toHaveLength(129);
-  const ids = await readLake(blobs, (lake) => lake.rows("SELECT id FROM posts ORDER BY id"));
-  expect(ids).toEqual(posts.toSpliced(60, 1).map(({ id }) => ({ id })));
+  expect(await blobs.list("lake/posts/")).toHaveLength(5);
+  const kept = posts.toSpliced(60, 1).map(({ id, created_at }) => ({
+    id,
+    year: Number(created_at?.slice(0, 4) ?? 0),
+    date: created_at?.slice(0, 10) ?? null,
+    type: "DATE",
+  }));
+  for (const pattern of ["*/*.parquet", "**"]) {
+    const rows = await asOthersRead(blobs, pattern);
+    expect(await query(blobs, `SELECT id, year, date, typeof(date) AS type FROM ${rows} ORDER BY id`)).toEqual(kept);
+  }
 });

@@ -1,42 +1,53 @@
 import { hash } from "node:crypto";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { withDuckDB } from "../../../shared/storage/lake/duckdb.ts";
 import { foldLake } from "../../../shared/storage/lake/fold.ts";
 import { foldHandles } from "../../../shared/storage/lake/fold-handles.ts";
 import { appendHandles, HANDLES } from "../../../shared/storage/lake/handle-files.ts";
 import { readLake } from "../../../shared/storage/lake/reader.ts";
 import { appendSegment } from "../../../shared/storage/lake/segments.ts";
-import { literal } from "../../../shared/storage/lake/sql.ts";
 import { spaceUsed } from "../../host/disk.ts";
-import { dyingAfter, onSmallDisk, openBlobs, post, rowOf, tombstoneOf, wrapped } from "./support.ts";
+import {
+  asOthersRead,
+  dyingAfter,
+  onSmallDisk,
+  openBlobs,
+  post,
+  rowOf,
+  storeParquet,
+  tombstoneOf,
+  wrapped,
+} from "./support.ts";
 
-const DAY = "lake/posts/date=2020-03-04/";
+const [POSTS, YEAR] = ["lake/posts/", "lake/posts/year=2020/"];
 const query = (blobs, sql, options) => readLake(blobs, (lake) => lake.rows(sql), options);
 const totals = (blobs) => query(blobs, "SELECT count(*) AS rows, count(DISTINCT key) AS keys FROM posts");
 const namesIn = async (blobs, folder) => (await blobs.list(folder)).map(({ name }) => name.slice(folder.length));
 
-/** Stores a day as version 0.1.0 would: in one file however large, without today's columns. */
-async function storeOldDay(blobs, rows) {
-  await appendSegment(blobs, [rowOf(post(0))]);
+const contents = (blobs) =>
+  query(blobs, "SELECT count(*) AS rows, sum(hash(revisions))::VARCHAR AS hash FROM revisions");
+
+/** SQL for these posts as format 2 stored them. */
+async function storedRows(posts) {
+  const blobs = openBlobs();
+  await appendSegment(
+    blobs,
+    posts.map((each) => rowOf(each)),
+  );
   await foldLake(blobs);
-  const [path] = await blobs.localPaths(DAY, await blobs.list(DAY));
-  await withDuckDB({}, async (connection, folder) => {
-    await connection.run(`
-      COPY (
-        SELECT * EXCLUDE (analysed_by, range) REPLACE ('old:' || range AS key, sha256(range::VARCHAR) || sha256('+' || range) AS text)
-        FROM read_parquet(${literal(path)}, hive_partitioning = false), range(${rows}))
-      TO ${literal(join(folder, "old.parquet"))} (COMPRESSION zstd, ROW_GROUP_SIZE 2048, KV_METADATA {tattletale_lake_format: '2'})`);
-    await blobs.putFile(`${DAY}posts.parquet`, join(folder, "old.parquet"));
-  });
+  return `(SELECT * EXCLUDE (year, date) FROM ${await asOthersRead(blobs)})`;
 }
 
-test("an old day that is larger than the disk is split, through a crash, and loses its deleted post", async () => {
+test("an old day that is larger than the disk is moved, through a crash, and loses its deleted post", async () => {
   const [folder, rows, diskBytes] = [openBlobs(), 8 * 2048, 600_000];
-  await storeOldDay(folder, rows);
-  expect((await folder.list(DAY))[0].size).toBeGreaterThan(1.5 * diskBytes);
-  await appendSegment(folder, [{ key: "old:5000", revision: 2, partition: "2020-03-04" }]);
+  const day = `
+    SELECT * EXCLUDE (analysed_by, range) REPLACE ('old:' || range AS key, sha256(range::VARCHAR) || sha256('+' || range) AS text)
+    FROM ${await storedRows([post(0)])}, range(${rows})`;
+  await storeParquet(folder, `${POSTS}date=2020-03-04/posts.parquet`, day, 2, "COMPRESSION zstd, ROW_GROUP_SIZE 2048");
+  expect((await folder.list(POSTS))[0].size).toBeGreaterThan(1.5 * diskBytes);
+  await appendSegment(folder, [{ key: "old:1000", revision: 2, partition: "2020-03-04" }]);
   const small = onSmallDisk(folder, diskBytes);
   const used = [];
   const putFile = (name, path) => {
@@ -44,21 +55,80 @@ test("an old day that is larger than the disk is split, through a crash, and los
     return small.putFile(name, path);
   };
   const blobs = wrapped(small, { putFile });
-
-  await expect(foldLake(dyingAfter(blobs, 2))).rejects.toThrow("killed");
-  expect(await namesIn(blobs, DAY)).toEqual(["posts-00001.parquet", "posts-00002.parquet", "posts.parquet"]);
-  const before = await query(blobs, "SELECT count(*) AS rows, bit_xor(hash(posts))::VARCHAR AS hash FROM posts");
+  const before = await contents(blobs);
   expect(before).toMatchObject([{ rows: rows - 1 }]);
 
+  await expect(foldLake(dyingAfter(blobs, 2))).rejects.toThrow("killed");
+  expect(await blobs.list(POSTS)).toHaveLength(3);
+  expect(await contents(blobs)).toEqual(before);
   await foldLake(blobs);
-  expect(await query(blobs, "SELECT count(*) AS rows, bit_xor(hash(posts))::VARCHAR AS hash FROM posts")).toEqual(
-    before,
-  );
+  expect(await contents(blobs)).toEqual(before);
   expect(Math.max(...used)).toBeLessThan(diskBytes);
-  const [part] = await blobs.localPaths(DAY, await blobs.list(DAY));
-  const asOthersRead = `SELECT date, count(*) AS rows, count(analysed_by) AS analysed
-    FROM read_parquet(${literal(join(dirname(dirname(part)), "*/*.parquet"))}, hive_partitioning = true) GROUP BY date`;
-  expect(await query(blobs, asOthersRead)).toEqual([{ date: "2020-03-04", rows: rows - 1, analysed: 0 }]);
+  const byDate = `SELECT date, count(*) AS rows, count(analysed_by) AS analysed FROM ${await asOthersRead(blobs)} GROUP BY date`;
+  expect(await query(blobs, byDate)).toEqual([{ date: "2020-03-04", rows: rows - 1, analysed: 0 }]);
+});
+
+test("date folders of formats 1 and 2 give the same answers wherever the fold that moves them is stopped", async () => {
+  const dates = ["2019-12-31", "2020-03-04", "2020-03-04", "2020-03-05", undefined];
+  const posts = dates.map((date, at) =>
+    post(at, { text: "late ferry", sentiment: "negative", created_at: date && `${date}T09:00:00.000Z` }),
+  );
+  const [blobs, rows] = [openBlobs(), await storedRows(posts)];
+  const store = (name, at, format, columns = "*") =>
+    storeParquet(
+      blobs,
+      `${POSTS}date=${name}.parquet`,
+      `SELECT ${columns} FROM ${rows} WHERE id = '${posts[at].id}'`,
+      format,
+    );
+  await store("2019-12-31/posts", 0, 1, "* EXCLUDE (negative_bigrams)");
+  await store("2020-03-04/posts-00001", 1, 2);
+  await store("2020-03-04/posts-00002", 2, 2);
+  await store("2020-03-05/posts", 3, 2);
+  // Left by a split that was stopped.
+  await store("2020-03-05/posts-00001", 3, 2);
+  await store("__HIVE_DEFAULT_PARTITION__/posts", 4, 2);
+  await appendSegment(blobs, [rowOf({ ...posts[1], likes: 9 }, 2), tombstoneOf(posts[2], 2), rowOf(posts[3])]);
+  const [oldFile] = await blobs.localPaths(POSTS, await blobs.list(POSTS));
+  const before = await contents(blobs);
+  expect(before).toMatchObject([{ rows: 4 }]);
+
+  let stops = 0;
+  for (
+    ;
+    await foldLake(dyingAfter(blobs, 2)).then(
+      () => false,
+      ({ message }) => message === "killed",
+    );
+    stops++
+  )
+    expect(await contents(blobs)).toEqual(before);
+  expect(stops).toBeGreaterThan(4);
+  expect(await contents(blobs)).toEqual(before);
+  expect(
+    await query(blobs, `SELECT date, negative_bigrams AS pairs FROM ${await asOthersRead(blobs)} ORDER BY id`),
+  ).toEqual(dates.toSpliced(2, 1).map((date = null) => ({ date, pairs: ["late ferry"] })));
+  expect(existsSync(dirname(oldFile))).toBe(false);
+});
+
+test("a month, and then a date, gets files of its own once it is busy, and a late post rewrites none of them", async () => {
+  const blobs = openBlobs();
+  let number = 0;
+  async function fold(...dates) {
+    await appendSegment(
+      blobs,
+      dates.map((date) => rowOf(post(number++, { created_at: `2020-${date}T09:00:00.000Z` }))),
+    );
+    await foldLake(blobs, 3);
+    return (await namesIn(blobs, YEAR)).map((name) => name.split("_")[1]).sort();
+  }
+  expect(await fold("01-01", "03-04", "03-05")).toEqual(["2020"]);
+  expect(await fold("03-05", "07-01", "07-01", "07-01")).toEqual(["2020", "2020-03", "2020-07-01"]);
+  expect(await fold("03-05", "07-02")).toEqual(["2020", "2020-03", "2020-03-05", "2020-07-01"]);
+  const before = await blobs.list(YEAR);
+  await fold("02-01");
+  expect((await blobs.list(YEAR)).slice(0, 3)).toEqual(before.slice(0, 3));
+  expect(await totals(blobs)).toEqual([{ rows: number, keys: number }]);
 });
 
 test("a delete rewrites only the part that held its post, and tombstones go on in further files", async () => {
@@ -67,12 +137,12 @@ test("a delete rewrites only the part that held its post, and tombstones go on i
     await appendSegment(blobs, [rowOf(post(number)), rowOf(post(number + 1))]);
     await foldLake(blobs);
   }
-  const before = await blobs.list(DAY);
+  const before = await blobs.list(YEAR);
   for (const number of [3, 4]) {
     await appendSegment(blobs, [tombstoneOf(post(number), 2)]);
     await foldLake(blobs);
   }
-  expect(await blobs.list(DAY)).toEqual([before[0], before[2]]);
+  expect(await blobs.list(YEAR)).toEqual([before[0], before[2]]);
   expect(await namesIn(blobs, "lake/tombstones/")).toEqual(["tombstones-00001.parquet", "tombstones.parquet"]);
   await appendSegment(
     blobs,
@@ -88,7 +158,7 @@ test("a reader that comes between a fold's writes sees an edited post once", asy
   await foldLake(blobs);
   await appendSegment(blobs, [rowOf(post(1, { text: "edited" }), 2)]);
   // The fold stops with the old revision gone and the new one unwritten, and ends once the reader has listed the posts.
-  await expect(foldLake(dyingAfter(blobs, 3))).rejects.toThrow("killed");
+  await expect(foldLake(dyingAfter(blobs, 1))).rejects.toThrow("killed");
   const list = async (folder) => {
     if (folder === "lake/segments/") await foldLake(blobs);
     return blobs.list(folder);

@@ -1,6 +1,9 @@
 import { closeSync, constants, openSync, writeSync } from "node:fs";
+import { join } from "node:path";
 import { openLocalPorts } from "../../../shared/adapters/local/ports.ts";
+import { withDuckDB } from "../../../shared/storage/lake/duckdb.ts";
 import { appendSegment, partitionOf } from "../../../shared/storage/lake/segments.ts";
+import { literal } from "../../../shared/storage/lake/sql.ts";
 import { scratch } from "../../support/cli.ts";
 import { onFileFinished } from "../../support/file-end.ts";
 
@@ -61,6 +64,22 @@ export const tombstoneOf = (enriched, revision) => {
   const { key, partition } = rowOf(enriched);
   return { key, revision, partition };
 };
+
+/** Stores a query's rows as another version of the program would have. */
+export const storeParquet = (blobs, name, rows, format, options = "COMPRESSION zstd") =>
+  withDuckDB({}, async (connection, folder) => {
+    const path = join(folder, "other.parquet");
+    await connection.run(
+      `COPY (${rows}) TO ${literal(path)} (${options}, KV_METADATA {tattletale_lake_format: '${format}'})`,
+    );
+    await blobs.putFile(name, path);
+  });
+
+/** SQL for the rows of a folder's files of posts, as other programs read them. */
+export async function asOthersRead(blobs, pattern = "*/*.parquet") {
+  const [path] = await blobs.localPaths("lake/posts/", await blobs.list("lake/posts/"));
+  return `read_parquet(${literal(join(path, "../..", pattern))}, hive_partitioning = true)`;
+}
 
 /** Blobs whose process dies before its write number `writes`. */
 export function dyingAfter(blobs, writes) {

@@ -1,0 +1,42 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { BlobEntry } from "../../ports/blobs.ts";
+import { STORED_COLUMNS } from "./columns.ts";
+import { DATE, PARQUET_OPTIONS } from "./files.ts";
+import { postsFileOf } from "./layout.ts";
+import { withinMemory } from "./long-rows.ts";
+import { partBytes, type Workspace } from "./pieces.ts";
+import { literal } from "./sql.ts";
+
+/** Writes the rows on this machine, in one file or in files of about `fileBytes`, and lends those that are not empty. */
+async function withWritten(
+  { connection, scratch }: Workspace,
+  rows: string,
+  fileBytes: number | undefined,
+  use: (paths: string[]) => Promise<void>,
+): Promise<void> {
+  const folder = await mkdtemp(join(scratch, "written-"));
+  const rotation = fileBytes ? `, FILE_SIZE_BYTES ${Math.ceil(fileBytes)}, OVERWRITE` : "";
+  const written = await withinMemory(connection, () =>
+    connection.runAndReadAll(`
+      COPY (SELECT ${STORED_COLUMNS}, ${DATE} AS date FROM (${rows})) TO ${literal(join(folder, "posts.parquet"))}
+      (${PARQUET_OPTIONS}${rotation}, RETURN_STATS)`),
+  );
+  const paths = written.getRows().flatMap(([path, count]) => (Number(count) > 0 ? [String(path)] : []));
+  await use(paths.sort(new Intl.Collator("en", { numeric: true }).compare));
+  await rm(folder, { recursive: true });
+}
+
+/** Makes a query's rows, which have the stored columns, the whole of this file. With no rows, the file is deleted. */
+export function rewritePart(workspace: Workspace, { name }: Pick<BlobEntry, "name">, rows: string): Promise<void> {
+  const { blobs } = workspace;
+  return withWritten(workspace, rows, undefined, ([path]) => (path ? blobs.putFile(name, path) : blobs.delete(name)));
+}
+
+/** Stores a query's rows as new parts of a period, numbered from `first`. */
+export function addParts(workspace: Workspace, period: string, first: number, rows: string): Promise<void> {
+  const { blobs } = workspace;
+  return withWritten(workspace, rows, partBytes(blobs), async (paths) => {
+    for (const [at, path] of paths.entries()) await blobs.putFile(postsFileOf(period, first + at), path);
+  });
+}
