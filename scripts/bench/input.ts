@@ -1,9 +1,11 @@
 import { closeSync, openSync, readFileSync, writeSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
+import { DAY } from "../../shared/util/durations.ts";
 import { seeded } from "../train/random.ts";
 import { tweetInventor } from "./invent.ts";
 
-export type Timing = "in order" | "in one minute" | "undated" | "shuffled over ten years";
+export type Timing =
+  "in order" | "in one minute" | "undated" | "shuffled over ten years" | "over one day" | "over 14 years";
 
 export interface Shape {
   records: number;
@@ -15,7 +17,8 @@ export interface Shape {
 
 const START = Date.UTC(2020, 2, 4);
 const POSTS_A_SECOND = 100;
-const TEN_YEARS = 3650 * 86_400_000;
+const TEN_YEARS = 3650 * DAY;
+const FOURTEEN_YEARS = 14 * 365 * DAY;
 
 /** The tweets of a v1.1 NDJSON file, without its notices. */
 export function tweetsIn(file: string): Record<string, unknown>[] {
@@ -54,6 +57,8 @@ export function writeInput(path: string, { records, timing = "in order", english
     "in one minute": (index) => START + (index * 60_000) / records,
     undated: () => undefined,
     "shuffled over ten years": () => START - Math.floor(random.next() * TEN_YEARS),
+    "over one day": (index) => START + (index * DAY) / records,
+    "over 14 years": (index) => START - FOURTEEN_YEARS * (1 - index / records),
   };
   const file = openSync(path, "w");
   let bytes = 0;

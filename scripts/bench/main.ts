@@ -8,8 +8,9 @@ import { type Shape, tweetsIn, writeInput } from "./input.ts";
 import { LIVE, liveDelays } from "./live.ts";
 import { CLI, compiled, type Measured, measure, quantile } from "./process.ts";
 import { timeQuestions, writeStudy } from "./questions.ts";
+import { SPARSE_POSTS, timeSparseYears } from "./sparse.ts";
 
-const PARTS = ["ingest", "stages", "shapes", "answers", "questions", "live"] as const;
+const PARTS = ["ingest", "stages", "shapes", "sparse", "answers", "questions", "live"] as const;
 
 const program: Command = new Command("npm run bench --")
   .usage("[file] [options]")
@@ -102,6 +103,11 @@ async function shapes(records: number): Promise<void> {
   }
 }
 
+async function sparse(): Promise<void> {
+  console.log(`\n${whole(SPARSE_POSTS)} English tweets over 14 years, against one day`);
+  await timeSparseYears(scratch, report);
+}
+
 async function answers(records: number): Promise<void> {
   prepare("all English, for the questions", { records, englishShare: 1 });
   await ingest(records);
@@ -134,6 +140,7 @@ try {
   if (only.includes("ingest")) for (const size of sizes) await sideBySide(Number(size));
   if (only.includes("stages")) await byStage(smallest);
   if (only.includes("shapes")) await shapes(smallest);
+  if (only.includes("sparse")) await sparse();
   if (only.includes("answers")) for (const size of sizes) await answers(Number(size));
   if (only.includes("questions")) for (const size of sizes) await questions(Number(size));
   if (only.includes("live")) await live();
