@@ -125,7 +125,6 @@ export class Database {
     sql: string,
     valuesAfter: (last: Row | undefined) => unknown[],
     size: number = PAGE_ROWS,
-    mostBytes: number = PAGE_BYTES,
   ): Iterable<Row[]> {
     for (let last: Row | undefined; ; ) {
       const page: Row[] = [];
@@ -134,11 +133,11 @@ export class Database {
         for (const row of this.#statement(`${sql} LIMIT ${size}`).iterate(...valuesAfter(last))) {
           page.push(row as Row);
           for (const cell of Object.values(row as object)) bytes += cell?.length ?? 0;
-          if (bytes >= mostBytes) break;
+          if (bytes >= PAGE_BYTES) break;
         }
       });
       if (page.length > 0) yield page;
-      if (page.length < size && bytes < mostBytes) return;
+      if (page.length < size && bytes < PAGE_BYTES) return;
       last = page.at(-1);
     }
   }

@@ -1,7 +1,7 @@
 // `post_keys` gives each document's block and line. A block never changes and its id is never used again, so that id
 // is the ETag. A document that is replaced or removed leaves a dead line, until its block has no others or is repacked.
 import { setImmediate } from "node:timers/promises";
-import type { PostDocument, PostStore, Tagged } from "../../ports/post-store.ts";
+import type { PostStore, Tagged } from "../../ports/post-store.ts";
 import { slices } from "../../util/iterables.ts";
 import type { Database } from "./database.ts";
 import { decodeDocument, encodeDocument } from "./documents.ts";
@@ -14,9 +14,9 @@ interface StoredBlock {
   documents: Packed;
 }
 
-/** Each of them unpacks to about five times its size. */
-const PAGE_BYTES = 200_000;
-const PAGE_DOCUMENTS = 500;
+const PAGE = { documents: 500, bytes: 4e6 };
+const BLOCKS_AT_ONCE = 50;
+const KEYS_AT_ONCE = 2000;
 
 /** One statement, so that no block can go between finding it and reading it. */
 const READ = `
@@ -34,11 +34,27 @@ export function localPostStore(database: Database): PostStore {
     }
   }
 
-  function liveDocuments({ id, live, documents }: StoredBlock): Tagged[] {
-    const all = unpack(documents).map((line) => decodeDocument(line.toString()));
-    const isLive = ({ key }: PostDocument, line: number): boolean =>
-      database.get("SELECT 1 FROM post_keys WHERE key = ? AND block = ? AND line = ?", key, id, line) !== undefined;
-    return (live === all.length ? all : all.filter(isLive)).map((document) => ({ document, etag: String(id) }));
+  /** The live documents of the blocks that meet an SQL `condition`, in pages of a bounded size once unpacked. */
+  function* documentsWhere(condition: string, ...values: unknown[]): Iterable<Tagged[]> {
+    const sql = `SELECT id, live, documents FROM post_blocks WHERE id > ? AND ${condition} ORDER BY id`;
+    const lookUp = "SELECT 1 FROM post_keys WHERE key = ? AND block = ? AND line = ?";
+    let page: Tagged[] = [];
+    let bytes = 0;
+    for (const blocks of database.pages<StoredBlock>(sql, (last) => [last?.id ?? 0, ...values], BLOCKS_AT_ONCE)) {
+      for (const { id, live, documents } of blocks) {
+        const lines = unpack(documents);
+        for (const [line, text] of lines.entries()) {
+          const document = decodeDocument(text.toString());
+          if (live < lines.length && !database.get(lookUp, document.key, id, line)) continue;
+          page.push({ document, etag: String(id) });
+          bytes += text.length;
+          if (page.length < PAGE.documents && bytes < PAGE.bytes) continue;
+          yield page;
+          [page, bytes] = [[], 0];
+        }
+      }
+    }
+    if (page.length > 0) yield page;
   }
 
   /** Takes the id of a block for each of its lines that has died. */
@@ -80,10 +96,8 @@ export function localPostStore(database: Database): PostStore {
   /** Writes the documents of small blocks, and of those with dead lines, again. One that has changed meanwhile has moved already. */
   async function repack(): Promise<void> {
     const newest = database.get<{ id: number }>("SELECT max(id) AS id FROM post_blocks")?.id ?? 0;
-    const sql = "SELECT id, live, documents FROM post_blocks WHERE is_loose AND id > ? AND id <= ? ORDER BY id";
-    const after = (last: StoredBlock | undefined): number[] => [last?.id ?? 0, newest];
-    for (const page of database.pages(sql, after, PAGE_DOCUMENTS, PAGE_BYTES)) {
-      write(page.flatMap(liveDocuments));
+    for (const page of documentsWhere("is_loose AND id <= ?", newest)) {
+      write(page);
       await setImmediate();
     }
   }
@@ -91,7 +105,7 @@ export function localPostStore(database: Database): PostStore {
   return {
     async read(keys) {
       const found = new Map<string, Tagged>();
-      for (const slice of slices(keys, 4 * PAGE_DOCUMENTS)) {
+      for (const slice of slices(keys, KEYS_AT_ONCE)) {
         for (const { id, documents, lines } of database.all<StoredBlock & { lines: string }>(
           READ,
           JSON.stringify(slice),
@@ -133,12 +147,7 @@ export function localPostStore(database: Database): PostStore {
     },
 
     async *scan() {
-      const sql = "SELECT id, live, documents FROM post_blocks WHERE id > ? ORDER BY id";
-      for (const page of database.pages<StoredBlock>(sql, (last) => [last?.id ?? 0], PAGE_DOCUMENTS, PAGE_BYTES))
-        yield* slices(
-          page.flatMap(liveDocuments).map(({ document }) => document),
-          PAGE_DOCUMENTS,
-        );
+      for (const page of documentsWhere("true")) yield page.map(({ document }) => document);
     },
   };
 }
