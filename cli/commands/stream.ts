@@ -11,7 +11,7 @@ import { LeftOutTally } from "../../shared/operations/stream/left-out.ts";
 import type { Collection } from "../../shared/ports/index.ts";
 import { CapError, UsageError } from "../../shared/util/errors.ts";
 import { plural } from "../../shared/util/numbers.ts";
-import { CHUNK_INTERVAL } from "../chunk-interval.ts";
+import { CHUNK_INTERVAL, QUIET_INTERVAL } from "../chunk-interval.ts";
 import { addCommand, type CollectionOptions, withCollection } from "../collection.ts";
 import { dashboardHost } from "../dashboard-host.ts";
 import { interruption } from "../interrupt.ts";
@@ -81,6 +81,7 @@ async function run(
   try {
     if (server) say(`The dashboard is at ${server.url}`);
     const interval = CHUNK_INTERVAL[options.azure ? "azure" : "local"];
+    const quietInterval = options.azure ? QUIET_INTERVAL : undefined;
     const read = readOptionsOf(options);
     const reporter = new SourceReporter(
       { name: source.name, track: options.track ?? [], languages: read.lang },
@@ -88,7 +89,7 @@ async function run(
     );
     const records = await followSource(
       source,
-      { read, interval, once: options.once, reporter, tracker, say, progress },
+      { read, interval, quietInterval, once: options.once, reporter, tracker, say, progress },
       collection.ports,
       stop,
     );

@@ -9,6 +9,13 @@ function dataOf({ cardinality, dataType }, bodies) {
   return cardinality === "many" ? { collectionString: { string: bodies.map(String) } } : { string: String(bodies[0]) };
 }
 
+function metadataOf({ cardinality }, locks) {
+  const counts = locks.map(({ entry }) => entry.deliveries + 1);
+  return cardinality === "many"
+    ? { DeliveryCountArray: { json: JSON.stringify(counts) } }
+    : { DeliveryCount: { json: String(counts[0]) } };
+}
+
 /** The Service Bus extension for one function. Call the result often: it starts whatever runs are due. */
 export function busTrigger({ name, trigger }, { broker, batchSpeed, settings, invoke, chaos, counts }) {
   const many = trigger.cardinality === "many";
@@ -19,7 +26,7 @@ export function busTrigger({ name, trigger }, { broker, batchSpeed, settings, in
   async function run(locks) {
     running++;
     await setTimeout(chaos.delay());
-    let outcome = await invoke(name, dataOf(trigger, locks.map(bodyOf))).then(
+    let outcome = await invoke(name, dataOf(trigger, locks.map(bodyOf)), metadataOf(trigger, locks)).then(
       () => "completed",
       () => "abandoned",
     );

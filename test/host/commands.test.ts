@@ -1,3 +1,4 @@
+import { createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -5,7 +6,7 @@ import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { WebSocketServer } from "ws";
 import { CLI_SETTINGS } from "../../shared/adapters/azure/config.ts";
-import { decompress } from "../../shared/adapters/azure/functions/compression.ts";
+import { loadState } from "../../shared/adapters/azure/functions/entity-state.ts";
 import { TallySum } from "../../shared/model/board/tally.ts";
 import { counters } from "../../shared/reports/counters.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
@@ -27,6 +28,8 @@ const env = { ...azure.env, [CLI_SETTINGS.cache]: join(folder, "cache") };
 const run = (...args) => json([...args, "--azure"], { env });
 const ingest = (records) => json(["ingest", "-", "--azure"], { env, input: ndjson(records) });
 const countPosts = async () => (await run("sql", "SELECT count(*) AS posts FROM posts"))[0].posts;
+const entityStates = () =>
+  Promise.all([...host.entities.values()].map(({ state }) => loadState(JSON.parse(state ?? "null"), ports.blobs)));
 
 test("ingest accounts for every record, and counters reads the board", async () => {
   const regretted = tweet(500, "what the fuck was that #zanzibar", { author: "regretful_example" });
@@ -112,13 +115,37 @@ test("forget leaves no trace in blobs, the post store, the board or the entities
       labels: await inLabelFile(),
       posts: await collect(ports.posts.scan()),
       board: await Promise.all(["minute", "hour", "day", "month"].map((level) => collect(ports.board.read(level)))),
-      entities: [...host.entities.values()].map(({ state }) => decompress(JSON.parse(state))),
+      entities: await entityStates(),
     };
     return Object.keys(places).filter((place) => /zanzibar|regretful/.test(JSON.stringify(places[place])));
   }
   expect(await traces()).toEqual(["blobs", "lake", "labels", "posts", "board", "entities"]);
   expect(await run("forget", "--post", tweetId(500), "--yes")).toEqual({ removed: 1 });
   expect(await traces()).toEqual([]);
+});
+
+test("signals and states that the Durable host would move out of reach stay in blobs that forget reaches", async () => {
+  // Hashtags that do not compress, so that both the Join's half and the Counter's tally are large.
+  const tagOf = (number) => `#t${createHash("sha512").update(String(number)).digest("hex").slice(0, 90)}`;
+  const tags = Array.from({ length: 1000 }, (_, number) => tagOf(number)).join(" ");
+  const at = "2020-03-06T12:00:00Z";
+  // Each entity's first batch runs again, and must still find its signal's blob.
+  host.loseOnce.add("join").add("counter");
+  await ingest([tweet(600, `what the fuck is this ${tags}`, { at, author: "verbose_example", lang: "en" })]);
+  await ingest([tweet(601, "What a lovely morning for a walk", { at })]);
+  const ownBlobs = async () =>
+    [...(await ports.blobs.list("messages/")), ...(await ports.blobs.list("entities/"))].map(({ name }) => name);
+  expect(await host.largeMessages()).toEqual([]);
+  expect(await ownBlobs()).toEqual([expect.stringMatching(/^entities\/counter\/2020030612000\/2-/)]);
+  expect(JSON.stringify(await entityStates())).toContain("verbose_example");
+
+  // A state that was never saved, as a crash would leave it.
+  const [joinKey] = [...host.entities.values()].flatMap(({ self }) => (self.name === "join" ? self.key : []));
+  await ports.blobs.put(`entities/join/${joinKey}/1-${randomUUID()}`, Buffer.from("verbose_example"));
+  expect(await run("forget", "--post", tweetId(600), "--post", tweetId(601), "--yes")).toEqual({ removed: 2 });
+  expect([await host.largeMessages(), await ownBlobs()]).toEqual([[], []]);
+  expect(JSON.stringify(await entityStates())).not.toContain("verbose_example");
+  expect(await run("verify")).toMatchObject({ posts: 41, differences: [] });
 });
 
 test("a stream that is stopped leaves its posts on the board", async ({ onTestFinished }) => {

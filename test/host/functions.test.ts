@@ -5,15 +5,19 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { ServiceBusClient } from "@azure/service-bus";
 import { describe, expect, test } from "vitest";
-import { azureConfig, BUS_CONNECTION, TASK_HUB } from "../../shared/adapters/azure/config.ts";
-import { decompress } from "../../shared/adapters/azure/functions/compression.ts";
+import { azureConfig, BUS_CONNECTION, CONNECTION_STRINGS, TASK_HUB } from "../../shared/adapters/azure/config.ts";
+import { compress, decompress } from "../../shared/adapters/azure/functions/compression.ts";
 import { ENTITY_NAMES, LOCK_SECONDS } from "../../shared/model/queues.ts";
 import { TIMERS } from "../../shared/operations/timers.ts";
+import { archiveChunk } from "../../shared/pipeline/archive-chunk.ts";
+import { FULL_BATCH } from "../../shared/pipeline/stages/archive.ts";
 import { STAGES } from "../../shared/pipeline/topology.ts";
 import { counters } from "../../shared/reports/counters.ts";
+import { status } from "../../shared/reports/status.ts";
 import { LATE_LIBRARIES } from "../../shared/util/late-libraries.ts";
 import { packageFile } from "../../shared/util/package-files.ts";
 import { DEAD } from "../adapters/azure/broker.ts";
+import { startFront } from "../adapters/azure/front.ts";
 import { ndjson, tweet } from "../support/tweets.ts";
 import { startDeployment } from "./deployment.ts";
 import { secondsOf } from "./host.ts";
@@ -30,6 +34,14 @@ async function produce(queue, ...bodies) {
   await client.createSender(queue).sendMessages(bodies.map((body) => ({ body: Buffer.from(body) })));
   await client.close();
 }
+
+/** Archives as `ingest` does or, with `isAllSoFar`, as `stream` does. */
+const archive = (records, isAllSoFar = false) =>
+  archiveChunk(
+    { bytes: Buffer.from(ndjson(records)), origin: { file: "test", lines: 1 } },
+    { options: { lang: ["en"] }, isAllSoFar },
+    azure.ports,
+  );
 
 const postCount = async () => (await counters(azure.ports.board, {})).posts;
 const warnings = (name) => azure.host.logs.filter((log) => log.name === name && log.level === "warning");
@@ -63,6 +75,7 @@ describe("the package", () => {
       hubName: TASK_HUB.name,
       storageProvider: { partitionCount: TASK_HUB.partitions },
     });
+    expect(serviceBus.maxMessageBatchSize).toBe(FULL_BATCH);
     expect(Date.parse(`1970-01-01T${serviceBus.maxBatchWaitTime}Z`)).toBeLessThan((LOCK_SECONDS * 1000) / 2);
   });
 
@@ -141,7 +154,7 @@ test("sends that fail are neither lost nor counted as deliveries", async () => {
   const untilSeen = refuse("profanity", 1000);
   const outboxes = () =>
     [...azure.host.entities.values()].flatMap(({ state }) => (state ? decompress(JSON.parse(state)).outbox : []));
-  await produce("posts", ndjson(tweets(0, 9)));
+  await archive(tweets(0, 9));
   await expect.poll(outboxes, { timeout: 60_000 }).toMatchObject([{ queue: "profanity" }]);
   const refusedJoins = 1000 - untilSeen.times;
   untilSeen.times = 0;
@@ -152,6 +165,77 @@ test("sends that fail are neither lost nor counted as deliveries", async () => {
   expect(["join", "profanity", "counter"].map((name) => warnings(name).length)).toEqual([refusedJoins, 1, 1]);
   expect(outboxes()).toEqual([]);
   expect(azure.bus.broker.counts.abandoned).toBe(0);
+});
+
+describe("a trickle's chunk", () => {
+  /** The runs of each function that `feed` causes. It must add this many posts. */
+  async function runsOf(posts, feed) {
+    const [before, runs] = [await postCount(), { ...azure.host.counts.runs }];
+    await feed();
+    await azure.host.quiet();
+    expect(await postCount()).toBe(before + posts);
+    const added = Object.entries(azure.host.counts.runs).map(([name, count]) => [name, count - (runs[name] ?? 0)]);
+    return Object.fromEntries(added.filter(([name, count]) => count > 0 && name !== "rollUp"));
+  }
+  const handled = async () => (await status(azure.ports)).stages.map(({ done }) => done);
+
+  test("takes two runs, from a stream or from [posts], and every stage is shown to have handled it", async () => {
+    expect(await runsOf(3, () => archive(tweets(10, 3), true))).toEqual({ language: 1, counter: 1 });
+    const before = await handled();
+    expect(await runsOf(3, () => produce("posts", ndjson(tweets(13, 3))))).toEqual({ archive: 1, counter: 1 });
+    const added = (await handled()).map((done, stage) => done - before[stage]);
+    // Both halves pass through `merge`. The counts of `publish` are saved only every few seconds.
+    expect(added.slice(0, -1)).toEqual([1, 1, 1, 1, 2, 1, 1]);
+  });
+
+  test("goes by every stage when it is large, when it comes again, or when a stage fails", async () => {
+    const byStages = { sentiment: 1, geocode: 1, merge: 2, profanity: 1, store: 1, publish: 1 };
+    const large = [...tweets(20, 1), ...Array(500).fill(tweets(29, 1)[0])];
+    expect(await runsOf(1, () => archive(large, true))).toMatchObject({ language: 1, ...byStages });
+
+    const again = await runsOf(1, async () => {
+      azure.host.failOnce.add("language");
+      await archive(tweets(21, 1), true);
+    });
+    expect(again).toMatchObject({ language: 3, ...byStages });
+
+    const failed = await runsOf(1, async () => {
+      await azure.ports.blobs.put("settings.json", Buffer.from("{ cut off"));
+      await archive(tweets(22, 1), true);
+      await expect.poll(() => warnings("sentiment").length, { timeout: 60_000 }).toBeGreaterThan(0);
+      await azure.ports.blobs.delete("settings.json");
+    });
+    expect(failed).toMatchObject({ language: 2, ...byStages });
+  });
+
+  test("is counted from its spare copy if it is stored and its Counter is never told", async () => {
+    const { broker } = azure.bus;
+    const runs = await runsOf(2, async () => {
+      azure.host.refuseSignals(1);
+      await produce("posts", ndjson(tweets(23, 2)));
+      const waiting = () => ["posts", "language", "store"].map((queue) => broker.depth(queue));
+      await expect.poll(waiting, { timeout: 60_000 }).toEqual([0, 0, 1]);
+      broker.releaseScheduled();
+    });
+    expect(runs).toEqual({ archive: 1, store: 1, counter: 1, publish: 1 });
+  });
+});
+
+test("an entity that cannot read its state's blob keeps the state, and signals its operations again", async () => {
+  const storage = azure.env[CONNECTION_STRINGS.storage];
+  const [endpoint, port] = /BlobEndpoint=http:\/\/127\.0\.0\.1:(\d+)/.exec(storage);
+  const front = await startFront(Number(port));
+  front.faults.push({ status: 403 });
+  const refused = { [CONNECTION_STRINGS.storage]: storage.replace(endpoint, endpoint.replace(/\d+$/, front.port)) };
+  const worker = await startWorker(folder, { ...azure.env, ...refused }, () => undefined);
+  const state = JSON.stringify({ format: 2, blob: "entities/join/ef/1-state", generation: 1 });
+  const batch = ["a", "b"].map((key) => ({ name: "step", input: JSON.stringify(compress({ erase: [key] })) }));
+  const data = { string: JSON.stringify({ self: { name: "join", key: "ef" }, exists: true, state, batch }) };
+  const { trigger } = worker.functions.find(({ name }) => name === "join");
+  const returned = await worker
+    .invoke("join", { inputData: [{ name: trigger.name, data }] })
+    .finally(() => Promise.all([worker.kill(), front.stop()]));
+  expect(JSON.parse(returned.json)).toMatchObject({ entityState: state, signals: batch });
 });
 
 test("a send that the bus will never take ends as a dead letter", async () => {

@@ -35,22 +35,24 @@ export async function startHost(
   const counts = { runs: {}, entityOperations: 0, largestSignal: 0, largestState: 0, redelivered: 0, rerun: 0 };
   const logs = [];
   const broken = new Set();
+  const failOnce = new Set();
   const disk = diskMegabytes && smallDisk(diskMegabytes);
   const newWorker = () => startWorker(folder, { ...env, ...disk?.env }, (log) => logs.push(log));
   let worker = newWorker();
   const { functions } = await worker;
   const triggeredBy = (type) => functions.filter(({ trigger }) => trigger.type === type);
 
-  async function invoke(name, data) {
+  async function invoke(name, data, triggerMetadata = undefined) {
     const { trigger, bindings } = functions.find((found) => found.name === name);
     const clients = bindings.filter(({ type }) => type === "durableClient");
     counts.runs[name] = (counts.runs[name] ?? 0) + 1;
     try {
-      if (broken.has(name)) throw new Error(`${name} is broken.`);
-      const run = (await worker).invoke(name, [
+      if (broken.has(name) || failOnce.delete(name)) throw new Error(`${name} is broken.`);
+      const inputData = [
         { name: trigger.name, data },
         ...clients.map((client) => ({ name: client.name, data: { string: hub.client } })),
-      ]);
+      ];
+      const run = (await worker).invoke(name, { inputData, triggerMetadata });
       return await (disk ? disk.watch(run) : run);
     } catch (error) {
       logs.push({ name, level: "error", message: error.message });
@@ -104,19 +106,27 @@ export async function startHost(
     disk,
     /** The names of functions whose every run fails. */
     broken,
+    /** The names of functions whose next run fails. */
+    failOnce,
+    loseOnce: hub.loseOnce,
+    refuseSignals: hub.refuseSignals,
     entities: hub.entities,
     signal: hub.signal,
+    /** The names of the blobs in the Durable extension's own container. */
+    largeMessages: hub.largeMessages,
     fire,
     loadedFiles: async () => (await worker).loadedFiles(),
+    resourceUsage: async () => (await worker).resourceUsage(),
     /** Resolves when no message or signal is left, and the board is rolled up. */
     async quiet() {
       while (!hub.idle() || broker.queueNames.some((queue) => broker.depth(queue) > 0)) await setTimeout(20);
       await fire("rollUp");
     },
-    /** Kills the worker in the middle of whatever it is doing, and starts another. */
+    /** Kills the worker in the middle of whatever it is doing, and starts another. What it had scheduled comes at once. */
     async crash() {
       worker = worker.then((old) => old.kill()).then(newWorker);
       await worker;
+      broker.releaseScheduled();
     },
     async stop() {
       clearInterval(ticking);

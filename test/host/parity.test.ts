@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
 import { LISTS, ranked, TallySum } from "../../shared/model/board/tally.ts";
+import { archiveChunk } from "../../shared/pipeline/archive-chunk.ts";
 import { json, scratch } from "../support/cli.ts";
 import { deleteOf, ndjson, tweet, tweetId } from "../support/tweets.ts";
 import { startDeployment } from "./deployment.ts";
@@ -112,6 +113,32 @@ if (ownFile) {
     expect((await compareHomes()).counters.posts).toBe(377);
     expect(azure.host.counts.redelivered).toBeGreaterThan(0);
     expect(azure.host.counts.rerun).toBeGreaterThan(0);
+  });
+
+  test("so does a trickle, from a stream and from [posts], through a crash", async () => {
+    const chunks = [
+      tweets(400, 8),
+      [...tweets(405, 4), editOf(401, "damn this ferry")],
+      [deleteOf(402)],
+      tweets(410, 8),
+    ];
+    const { runs } = azure.host.counts;
+    const before = runs.counter;
+    for (const [index, records] of [...chunks, ...chunks].entries()) {
+      const bytes = Buffer.from(ndjson(records));
+      const chunk = { bytes, origin: { file: "live.ndjson", lines: 1 } };
+      await archiveChunk(chunk, { options: { lang: ["en"] }, isAllSoFar: true }, azure.ports);
+      if (index !== 1) continue;
+      await expect.poll(() => runs.counter, { timeout: 60_000, interval: 5 }).toBeGreaterThan(before);
+      await azure.host.crash();
+    }
+    await json(["ingest", file("live.ndjson", chunks.flat()), "--data", data]);
+
+    await azure.ports.bus.send("posts", [Buffer.from(ndjson(tweets(420, 8)))]);
+    const local = await openLocalPorts(data);
+    await local.bus.send("posts", [Buffer.from(ndjson(tweets(420, 8)))]).finally(() => local.close());
+    await json(["verify", "--data", data]);
+    expect((await compareHomes()).counters.posts).toBe(401);
   });
 
   test("so does a table that fills every other column, once both homes have folded it", async () => {

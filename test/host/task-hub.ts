@@ -2,15 +2,20 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { QueueServiceClient } from "@azure/storage-queue";
+import { largeMessages } from "./large-messages.ts";
 
 /** The Durable extension: takes signals over its local HTTP endpoint, and keeps each entity's state as JSON text. */
 export async function startTaskHub({ storage, settings, invoke, chaos, counts }) {
   const control = QueueServiceClient.fromConnectionString(storage).getQueueClient(`${settings.hubName}-control-00`);
+  const large = largeMessages(storage, settings.hubName);
   const entities = new Map();
   let waiting = 0;
+  let toRefuse = 0;
+  const loseOnce = new Set();
 
   async function signal(name, key, operation, input) {
     waiting++;
+    await large.keepIfLarge("message", { name, key }, input);
     // The command line reads this queue's length to learn whether signals are waiting.
     const receipt = await control.sendMessage("signal");
     const id = `@${name}@${key}`;
@@ -28,12 +33,13 @@ export async function startTaskHub({ storage, settings, invoke, chaos, counts })
       () => undefined,
     );
     // A crash before the state is saved: what the batch sent stays sent, and it runs again.
-    if (!returned || chaos.strikes()) {
+    if (!returned || loseOnce.delete(self.name) || chaos.strikes()) {
       counts.rerun++;
       entity.inbox.unshift(...signals);
       return;
     }
     const result = JSON.parse(returned.json);
+    await large.keepIfLarge("history", self, result.entityState);
     Object.assign(entity, { exists: result.entityExists, state: result.entityState });
     counts.entityOperations += batch.length;
     counts.largestState = Math.max(counts.largestState, entity.state?.length ?? 0);
@@ -46,6 +52,7 @@ export async function startTaskHub({ storage, settings, invoke, chaos, counts })
     const url = new URL(request.url, "http://127.0.0.1");
     const [, name, key] = /^\/durabletask\/entities\/(\w+)\/([^/]+)$/.exec(url.pathname) ?? [];
     if (request.method !== "POST" || !key) return response.writeHead(404).end();
+    if (toRefuse > 0 && toRefuse--) return response.writeHead(503).end();
     const status = await text(request)
       .then((input) => signal(name, key, url.searchParams.get("op"), input))
       .then(
@@ -68,6 +75,13 @@ export async function startTaskHub({ storage, settings, invoke, chaos, counts })
     }),
     entities,
     signal,
+    /** Fails the next signals that functions send. */
+    refuseSignals(times) {
+      toRefuse = times;
+    },
+    /** The names of entities whose next batch runs, and is not saved. */
+    loseOnce,
+    largeMessages: large.names,
     idle: () => waiting === 0,
     /** Starts whatever batches are due. */
     tick() {

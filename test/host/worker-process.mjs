@@ -29,18 +29,20 @@ const requests = {
     return [...functions.values()].map(({ metadata }) => metadata);
   },
 
-  async invoke(name, inputData) {
+  async invoke(name, request) {
     const { metadata, handler } = functions.get(name);
     const invocation = model.getInvocationModel({
       invocationId: randomUUID(),
       metadata,
-      request: { inputData },
+      request,
       log: (level, _category, message) => process.send({ log: { name, level, message } }),
     });
     const { context, inputs } = await invocation.getArguments();
     const result = await invocation.invokeFunction(context, inputs, handler);
     return (await invocation.getResponse(context, result)).returnValue;
   },
+
+  resourceUsage: () => process.resourceUsage(),
 
   loadedFiles() {
     const urls = [];

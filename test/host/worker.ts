@@ -34,8 +34,9 @@ export async function startWorker(folder, env, onLog) {
   }));
   return {
     functions,
-    invoke: (name, inputData) => ask("invoke", name, inputData),
+    invoke: (name, request) => ask("invoke", name, request),
     loadedFiles: () => ask("loadedFiles"),
+    resourceUsage: () => ask("resourceUsage"),
     async kill() {
       child.kill("SIGKILL");
       await exited;

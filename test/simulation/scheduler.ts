@@ -1,6 +1,6 @@
-class Crash extends Error {}
+export class Crash extends Error {}
 
-const WRITES = new Set(["put", "create", "swap", "delete", "write", "remove", "send", "signal"]);
+const WRITES = new Set(["put", "create", "swap", "delete", "write", "remove", "send", "sendLater", "signal"]);
 
 /**
  * Runs actors one port call at a time, in a random order. An actor may crash just before or just after any write,

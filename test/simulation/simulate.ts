@@ -26,11 +26,13 @@ async function compactArchive(ports) {
 /** One life of a collection. Throws if it ends anywhere but where a fresh run would. `sabotage` takes a safeguard out. */
 export async function simulate(random, database, sabotage = () => undefined) {
   const isBusy = random.chance(0.05);
+  const takesTrickles = random.chance(0.4);
   const world = new World(random, database, {
     crashRate: random.pick([0, 0.01, 0.04]),
     batchPosts: isBusy ? 100 : 1 + random.below(5),
     // Bulk threads take the shortcut, and may share a folder with a worker that does not.
-    shortcutShare: random.pick([0, 0.5, 1]),
+    shortcutShare: takesTrickles ? 0 : random.pick([0, 0.5, 1]),
+    takesTrickles,
     deliveriesBeforeKiller: random.chance(0.4) ? random.below(20) : Number.POSITIVE_INFINITY,
   });
   sabotage(world);
@@ -51,10 +53,13 @@ export async function simulate(random, database, sabotage = () => undefined) {
     filters.set(chunk, widest(lang, filters.get(chunk) ?? []));
     const bytes = Buffer.from(ndjson(chunk.map(({ record }) => record)));
     const isLive = random.chance(0.5);
+    // A message on [posts] takes the default languages, and is a new run each time that it is delivered.
+    if (takesTrickles && isLive && lang[0] === "en" && random.chance(0.6))
+      return world.run((ports) => world.deliver("archive", bytes, ports, true));
     world.run((ports) =>
       archiveChunk(
         { bytes, origin: { file: "invented", lines: 1 } },
-        { options: { lang }, ...(isLive || runOf(newCommandId(), 0)) },
+        { options: { lang }, isAllSoFar: isLive, ...(isLive || runOf(newCommandId(), 0)) },
         ports,
       ),
     );
@@ -131,6 +136,8 @@ export async function simulate(random, database, sabotage = () => undefined) {
   const { shown, gone } = expectedPosts(filters, forgotten);
   for (const post of table.expectedPosts()) shown.set(post.key, post);
   await checkStores(world.ports, shown, swearWords);
+  for (const [name, state] of takesTrickles ? world.states : [])
+    assert.ok(!state.includes('"half"'), `${name} still holds a half`);
 
   world.run(async (ports) => {
     await compactArchive(ports);

@@ -89,6 +89,8 @@ const SABOTAGE = {
     ),
   "a post store that can't find an account's posts": ({ ports }) =>
     replace(ports.posts, "keysOfAccounts", () => async () => []),
+  "a trickle that is stored without a spare copy": ({ ports }) =>
+    replace(ports.bus, "sendLater", (sendLater) => sendLater && (async () => ({}))),
   "loads of a table that all rank the same": withJobField("load", 1),
   "a reading with new options that does not outrank the old one": withJobField("former", undefined),
   "crashes that are not counted": ({ suspects }) =>

@@ -3,10 +3,11 @@ import { localKeyValues } from "../../shared/adapters/local/key-values.ts";
 import { localPostStore } from "../../shared/adapters/local/post-store.ts";
 import { encode } from "../../shared/model/wire.ts";
 import { withShortcut } from "../../shared/pipeline/shortcut.ts";
-import { runEntity, runStage } from "../../shared/pipeline/stages/run.ts";
+import { runEntity } from "../../shared/pipeline/stages/run.ts";
 import { STAGE_NAMES, STAGES } from "../../shared/pipeline/topology.ts";
+import { runDelivery } from "../../shared/pipeline/trickle.ts";
 import { rollUp } from "../../shared/storage/roll-up.ts";
-import { Scheduler } from "./scheduler.ts";
+import { Crash, Scheduler } from "./scheduler.ts";
 import { Suspects } from "./suspects.ts";
 
 const HANDLERS_AT_ONCE = 5;
@@ -37,10 +38,11 @@ export class World {
   runEntity = runEntity;
   now = Date.parse("2024-05-01T10:00:00Z");
   jobs = 0;
+  steps = 0;
   /** The message that each running handler has, by its actor. */
   inHand = new Map();
 
-  constructor(random, database, { crashRate, batchPosts, shortcutShare, deliveriesBeforeKiller }) {
+  constructor(random, database, { crashRate, batchPosts, shortcutShare, takesTrickles, deliveriesBeforeKiller }) {
     for (const table of ["post_blocks", "post_keys", "board", "rows"]) database.run(`DELETE FROM ${table}`);
     this.random = random;
     this.shortcutShare = shortcutShare;
@@ -58,6 +60,16 @@ export class World {
       bus: {
         batchLimit: { posts: batchPosts, bytes: 1e9 },
         send: async (queue, messages) => this.enqueue(queue, messages),
+        ...(takesTrickles && {
+          sendLater: async (queue, message) => {
+            this.enqueue(queue, [message]);
+            // A spare may come while its first try is still running.
+            return Object.assign(this.messages.at(-1), { dueAt: this.steps + random.pick([0, 200, 200]) });
+          },
+          remove: async (spare) => {
+            if (!spare.wasDelivered) this.messages = this.messages.filter((each) => each !== spare);
+          },
+        }),
         depths: async () =>
           (await this.suspects.bus.depths()).map(({ queue, waiting, dead }) => ({
             queue,
@@ -82,10 +94,18 @@ export class World {
       for (let at = 0; at < values.length; at += size) results.push(await act(values.slice(at, at + size)));
       return results.flat();
     };
+    const sendLater = async (...values) => {
+      const spare = await bus.sendLater(...values);
+      return { cancel: () => bus.remove(spare) };
+    };
     return {
       ...ports,
       posts: { ...posts, write: (documents) => oneByOne(documents, posts.write) },
-      bus: { ...bus, send: (queue, messages) => oneByOne(messages, (some) => bus.send(queue, some)) },
+      bus: {
+        ...bus,
+        sendLater: bus.sendLater && sendLater,
+        send: (queue, messages) => oneByOne(messages, (some) => bus.send(queue, some)),
+      },
       entities: { signal: (signals) => oneByOne(signals, entities.signal) },
     };
   }
@@ -104,9 +124,17 @@ export class World {
     });
   }
 
-  #handle({ queue, body }, isKiller, ended, takesShortcut = false) {
+  /** Runs a stage as a function on Azure does. Nothing but a crash may send a trickle back to the queues. */
+  deliver(stage, body, ports, isFirst) {
+    const onDetour = (error) => {
+      if (!(error instanceof Crash)) this.scheduler.failure ??= error;
+    };
+    return runDelivery(stage, [body], ports, { isFirst, onDetour });
+  }
+
+  #handle({ queue, body }, isKiller, ended, { isFirst = false, takesShortcut = false } = {}) {
     const actor = this.spawn(
-      (ports) => runStage(stageOf(queue), [body], takesShortcut ? withShortcut(ports) : ports),
+      (ports) => this.deliver(stageOf(queue), body, takesShortcut ? withShortcut(ports) : ports, isFirst),
       (finished) => ended(finished && !isKiller),
     );
     if (isKiller) actor.writesLeft = this.random.below(8);
@@ -135,7 +163,7 @@ export class World {
       if (finished && !this.random.chance(0.05)) message.isDone = true;
       this.messages = this.messages.filter((each) => !each.isDone || each.holders > 0);
     };
-    const actor = this.#handle(message, isKiller, ended, takesShortcut);
+    const actor = this.#handle(message, isKiller, ended, { isFirst, takesShortcut });
     this.inHand.set(actor, message);
   }
 
@@ -154,7 +182,10 @@ export class World {
     const { random, scheduler, suspects } = this;
     // Now and then a lock runs out, and a second handler gets a message that the first still has.
     const mayRepeat = random.chance(0.03);
-    const ready = this.messages.filter(({ holders, isDone }) => !isDone && (holders === 0 || mayRepeat));
+    this.steps++;
+    const ready = this.messages.filter(
+      ({ holders, isDone, dueAt = 0 }) => !isDone && dueAt <= this.steps && (holders === 0 || mayRepeat),
+    );
     const hasRoom = scheduler.blocked.length < HANDLERS_AT_ONCE + this.jobs;
     if (this.signals.length > 0 && random.chance(0.15)) await this.#runSignal();
     else if (suspects.waiting > 0 && !suspects.isBusy) suspects.runNext((...values) => this.#handle(...values));

@@ -132,6 +132,19 @@ describe("a body over 192 KB", () => {
     await azure.ports.purge();
     expect(await storedBodies()).toEqual(named);
   });
+
+  test("of an entity's signal is purged only when no signal waits", async () => {
+    const name = `messages/join/${randomUUID()}`;
+    await azure.ports.blobs.put(name, large);
+    const control = (await azure.clients.queues()).getQueueClient(CONTROL_QUEUES[0]);
+    await control.createIfNotExists();
+    await control.sendMessage("signal");
+    await azure.ports.purge();
+    expect(await storedBodies()).toEqual([name]);
+    await control.clearMessages();
+    await azure.ports.purge();
+    expect(await storedBodies()).toEqual([]);
+  });
 });
 
 describe("the stores", () => {

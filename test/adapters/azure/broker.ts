@@ -52,6 +52,20 @@ export class Broker {
     return entry.sequence;
   }
 
+  /** Removes a scheduled message, and says whether it was still to come. */
+  cancel(path, sequence) {
+    const entry = this.entries(path).find((entry) => entry.sequence === sequence && entry.dueAt > Date.now());
+    return this.#entities.get(path).entries.delete(entry);
+  }
+
+  /** As if the time of every scheduled message had come. */
+  releaseScheduled() {
+    for (const [path, { entries }] of this.#entities) {
+      for (const entry of entries) entry.dueAt = 0;
+      this.onFree(path);
+    }
+  }
+
   /** Locks the first free message, if there is one. */
   lock(path) {
     for (const entry of this.#entities.get(path).entries) {

@@ -44,6 +44,10 @@ function manage(broker, locks, path, { application_properties: { operation }, bo
     const numbers = body.messages.map(({ message }) => broker.send(path, rhea.message.decode(message)));
     return [200, { "sequence-numbers": rhea.types.wrap_array(numbers, 0x81, undefined) }];
   }
+  if (operation === "com.microsoft:cancel-scheduled-message") {
+    const isCancelled = body["sequence-numbers"].every((number) => broker.cancel(path, number));
+    return isCancelled ? [200] : [404, undefined, "com.microsoft:message-not-found"];
+  }
   if (operation !== "com.microsoft:peek-message") return [501];
   broker.counts.peeks++;
   const page = broker

@@ -147,6 +147,21 @@ test("the cursor stays behind a chunk that could not be archived", async () => {
   await until(async () => expect(await texts()).toEqual(textsOf(posts(20))));
 });
 
+test.each([
+  ["gathers for longer once it has a cursor to resume from", 1, true],
+  ["that cannot resume never does", undefined, false],
+])("a quiet source %s", async (_, position, gathers) => {
+  const { start, archive, waits } = bench();
+  async function read(session) {
+    await session.take(["1"], position);
+    await until(async () => expect(await archive()).toEqual(["1"]));
+    await session.take(["2"], position);
+    await until(async () => expect(await archive()).toHaveLength(2));
+  }
+  await start(() => ({ name: "quiet", identity: "quiet", read }), { quietInterval: 1007 }).done;
+  expect(waits.includes(1000)).toBe(gathers);
+});
+
 test("an outage of the archive is waited out", async () => {
   const { url } = await serving(posts(20));
   const { start, texts, ports, said } = bench();

@@ -89,6 +89,7 @@ export function bench(folder = scratch()) {
     const settings = {
       read: { lang: "all" },
       interval: INTERVAL,
+      quietInterval: options.quietInterval,
       once: options.once,
       say: (message) => said.push(message),
     };
