@@ -19,7 +19,8 @@ async function programFor(name: string | undefined): Promise<Command> {
   return program;
 }
 
-function report(error: unknown): number {
+/** Says what went wrong, and gives the exit status for it. */
+export function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   const expected = [InputError, UsageError, UnavailableError, Interrupted].some((kind) => error instanceof kind);
   say(expected ? messageOf(error) : `Failed: ${messageOf(error)}`);

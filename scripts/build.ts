@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { packageFile } from "../shared/util/package-files.ts";
+import { BUILD_FILE, digestOfSources } from "../shared/util/program-version.ts";
 import { buildCharts } from "./build-charts.ts";
 import { buildDashboard } from "./build-dashboard.ts";
 import { buildThread } from "./build-thread.ts";
@@ -23,5 +24,6 @@ chmodSync(packageFile("dist/cli/main.js"), 0o755);
 await buildThread();
 await buildCharts();
 await buildDashboard();
+writeFileSync(packageFile(BUILD_FILE), digestOfSources());
 // setup.mjs builds again only when a source is newer than this.
 writeFileSync(packageFile("dist/.built"), "");

@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 import { type BuildOptions, build } from "esbuild";
 import { LATE_LIBRARIES } from "../shared/util/late-libraries.ts";
 import { packageFile } from "../shared/util/package-files.ts";
+import { BUILD_FILE, digestOfSources } from "../shared/util/program-version.ts";
 
 const { values: options } = parseArgs({
   options: { out: { type: "string" }, "this-platform": { type: "boolean" } },
@@ -92,4 +93,5 @@ addDuckDb({ name, version, license, private: true, type, main, imports });
 for (const path of ["host.json", "NOTICE.md", "data", "dist/dashboard"]) {
   cpSync(packageFile(path), join(out, path), { recursive: true });
 }
+writeFileSync(join(out, BUILD_FILE), digestOfSources());
 console.error(`The deployment package is in ${out}`);

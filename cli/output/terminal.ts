@@ -12,9 +12,11 @@ export function suggestCommandsFor(option: string): void {
   collectionOption = ` ${option}`;
 }
 
+export const withCollectionOption = (command: string): string => command + collectionOption;
+
 /** Progress and messages, on stderr. */
 export function say(message: string): void {
-  const completed = message.replace(/"(tattletale [^"]+)"/g, (_, command) => `"${command}${collectionOption}"`);
+  const completed = message.replace(/"(tattletale [^"]+)"/g, (_, command) => `"${withCollectionOption(command)}"`);
   process.stderr.write(`${harmless(completed)}\n`);
 }
 

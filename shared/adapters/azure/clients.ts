@@ -14,6 +14,7 @@ import { RETRIES } from "./failures.ts";
 export type Lazy<Client> = () => Promise<Client>;
 
 export interface Clients {
+  credential: Lazy<TokenCredential>;
   bus: Lazy<ServiceBusClient>;
   busAdministration: Lazy<ServiceBusAdministrationClient>;
   container: Lazy<ContainerClient>;
@@ -61,6 +62,8 @@ export function azureClients({ bus, blobs, tables, queues, cosmos, identity }: A
     });
 
   return {
+    credential,
+
     bus: lazy(async () => {
       const { ServiceBusClient, RetryMode } = serviceBusSdk();
       const options = { retryOptions: { ...retryOptions, mode: RetryMode.Exponential, timeoutInMs: 15_000 } };

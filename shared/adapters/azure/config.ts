@@ -95,9 +95,9 @@ export interface AzureConfig {
   diskBytes: number;
 }
 
-type Environment = Readonly<Record<string, string | undefined>>;
+export type Environment = Readonly<Record<string, string | undefined>>;
 
-const SAVE_OUTPUTS = `az deployment group show -g GROUP -n DEPLOYMENT --query properties.outputs > ${OUTPUTS_FILE}`;
+export const SAVE_OUTPUTS = `az deployment group show -g GROUP -n DEPLOYMENT --query properties.outputs > ${OUTPUTS_FILE}`;
 
 /** From environment variables alone, as the function app has them. */
 export function azureConfig(env: Environment = process.env): AzureConfig {
@@ -128,7 +128,8 @@ export function azureConfig(env: Environment = process.env): AzureConfig {
   };
 }
 
-function readOutputs(file: string): Environment {
+/** Gives a look-up of the saved outputs. */
+export function readOutputs(file: string): (name: string) => string | undefined {
   let outputs: Map<string, { value?: unknown } | null>;
   try {
     const bytes = readFileSync(file);
@@ -139,24 +140,28 @@ function readOutputs(file: string): Environment {
   } catch (cause) {
     throw new InputError(`${file} could not be read (${messageOf(cause)}). Save it with: ${SAVE_OUTPUTS}`, { cause });
   }
-  const settings = Object.entries({ ...ENDPOINTS, routeByMood: APP_SETTINGS.routeByMood });
-  return Object.fromEntries(
-    settings.map(([output, setting]) => [setting, outputs.get(output.toLowerCase())?.value?.toString()]),
-  );
+  return (name) => outputs.get(name.toLowerCase())?.value?.toString();
 }
+
+export const outputsFileOf = (env: Environment): string => env[CLI_SETTINGS.outputs] || OUTPUTS_FILE;
+
+/** Whether the command line takes its addresses from the environment, and not from saved outputs. */
+export const hasAddresses = (env: Environment): boolean =>
+  !env[CLI_SETTINGS.outputs] && !!(env[ENDPOINTS.busNamespace] || env[CONNECTION_STRINGS.bus]);
 
 /**
  * For the command line: a file that `CLI_SETTINGS.outputs` names, else the environment, else `OUTPUTS_FILE`.
  * Addresses come from one of them only, so that two deployments are never mixed.
  */
 export function commandLineConfig(env: Environment = process.env): AzureConfig {
-  const named = env[CLI_SETTINGS.outputs];
-  if (!named && (env[ENDPOINTS.busNamespace] || env[CONNECTION_STRINGS.bus])) return azureConfig(env);
-  if (!named && !existsSync(OUTPUTS_FILE)) {
+  if (hasAddresses(env)) return azureConfig(env);
+  if (!env[CLI_SETTINGS.outputs] && !existsSync(OUTPUTS_FILE)) {
     throw new InputError(`--azure needs the deployment's outputs. Save them in this folder with: ${SAVE_OUTPUTS}`);
   }
+  const output = readOutputs(outputsFileOf(env));
+  const settings = Object.entries({ ...ENDPOINTS, routeByMood: APP_SETTINGS.routeByMood });
   return azureConfig({
-    ...readOutputs(named || OUTPUTS_FILE),
+    ...Object.fromEntries(settings.map(([name, setting]) => [setting, output(name)])),
     [APP_SETTINGS.identity]: env[APP_SETTINGS.identity],
     [DISK_SETTING]: env[DISK_SETTING],
     [CLI_SETTINGS.cache]: env[CLI_SETTINGS.cache],

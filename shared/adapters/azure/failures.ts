@@ -2,7 +2,7 @@ import { InputError, messageOf, UnavailableError } from "../../util/errors.ts";
 
 export type Service = "Service Bus" | "Blob Storage" | "Table Storage" | "Queue Storage" | "Cosmos DB";
 
-const ROLES: Record<Service, string> = {
+export const ROLES: Record<Service, string> = {
   "Service Bus": "Azure Service Bus Data Owner",
   "Blob Storage": "Storage Blob Data Contributor",
   "Table Storage": "Storage Table Data Contributor",
@@ -81,6 +81,10 @@ function diagnose(service: Service, error: unknown): string | undefined {
   }
   return undefined;
 }
+
+/** These two tell `diagnose`'s sentences apart, even where only the sentence has come from a function. */
+export const isRefusal = (sentence: string): boolean => sentence.includes(" refused access (");
+export const isUndeployed = (sentence: string): boolean => sentence.includes("Deploy infra/main.bicep again");
 
 /** Runs one exchange with a service, within a deadline. Outages, and faults of sign-in or roles, become `UnavailableError`. */
 export async function call<Result>(

@@ -8,8 +8,6 @@ import { azureBoard } from "./board.ts";
 import { azureBus } from "./bus.ts";
 import { azureClients } from "./clients.ts";
 import type { AzureConfig } from "./config.ts";
-import { drain } from "./drain.ts";
-import { askEntitiesToTidy } from "./entity-blobs.ts";
 import { azureKeyValues } from "./key-values.ts";
 import { azureMoodTopic } from "./mood-topic.ts";
 import { azurePostStore } from "./post-store.ts";
@@ -33,10 +31,9 @@ export function azurePorts(config: AzureConfig, signaller: Signaller, clock: Clo
   const bus = azureBus(serviceBus, clients.busAdministration, { blobs, clock });
   const posts = azurePostStore(clients.posts);
   const moodTopic = config.routeByMood ? azureMoodTopic(serviceBus, posts) : undefined;
-  const entities = { ...signaller, waiting: () => waitingSignals(clients.queues) };
   return {
     bus,
-    entities,
+    entities: { ...signaller, waiting: () => waitingSignals(clients.queues) },
     blobs,
     keyValues: azureKeyValues(new Table(clients.rowsTable)),
     posts,
@@ -48,8 +45,7 @@ export function azurePorts(config: AzureConfig, signaller: Signaller, clock: Clo
       await cache.clear();
       await (await import("../../storage/lake/scratch.ts")).sweepScratch();
       await moodTopic?.eraseDeleted();
-      if (await askEntitiesToTidy({ blobs, bus })) await drain({ bus, clock, entities });
-      await bus.removeOrphans(entities.waiting);
+      await bus.removeOrphans();
     },
     close: clients.close,
   };

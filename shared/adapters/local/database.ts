@@ -12,7 +12,7 @@ export type Access = "write" | "read" | "immutable";
 // Only a URI can ask for `immutable`, and SQLite reads this when the first database is opened.
 process.env.SQLITE_USE_URI = "1";
 
-function connect(folder: string, access: Access): Sqlite.Database {
+export function connect(folder: string, access: Access): Sqlite.Database {
   const path = resolve(folder, DATABASE_FILE);
   const name = access === "immutable" ? `${pathToFileURL(path)}?immutable=1` : path;
   return new Sqlite(name, { timeout: 120_000, readonly: access !== "write" });

@@ -22,7 +22,11 @@ export interface Download {
 
 export interface LoadOptions {
   onProgress?(download: Download): void;
+  /** Throws `NotDownloadedError` where it would download. */
+  isOffline?: boolean;
 }
+
+export class NotDownloadedError extends InputError {}
 
 const ABOUT_FILE = "tattletale.json";
 const PARTIAL = /^partial-(\d+)-/;
@@ -98,6 +102,7 @@ export async function fetchModel(
   const folder = join(cacheFolder(), model, `at-${encodeURIComponent(revision)}`);
   const about = join(folder, ABOUT_FILE);
   if (!existsSync(about)) {
+    if (options.isOffline) throw new NotDownloadedError(`${model} has not been downloaded.`);
     const partial = join(cacheFolder(), `partial-${process.pid}-${threadId}-${downloads++}`);
     try {
       await mkdir(partial, { recursive: true });

@@ -104,8 +104,7 @@ export function englishTokeniser(ranks: Ranks): Tokeniser {
       if (written[0] === "@" || written.startsWith("http")) continue;
       for (const text of wordsOf(written, ranks)) found.push({ word: wordFor(text), written });
     }
-    // This is cached, and a copy has none of the spare room that `push` leaves.
-    return found.slice();
+    return found;
   });
 
   function withStandIns(found: readonly Token[]): Token[] {
