@@ -11,7 +11,8 @@ export function pieceHashesOf(word: string, shortest: number, longest: number): 
   const hashes: number[] = [];
   for (let size = shortest; size <= longest; size++)
     for (let start = 0; start + size <= padded.length; start++) hashes.push(hashOf(padded, start, start + size));
-  return hashes;
+  // These are cached, and a copy has none of the spare room that `push` leaves.
+  return hashes.slice();
 }
 
 /** Spreads a hash over `2 ** bits` slots. */

@@ -26,6 +26,8 @@ export interface BlobJob extends ReplayCounts {
   former?: ReadOptions[];
   /** For a table's rows: see `Manifest.load`. */
   load?: number;
+  /** A small chunk of a live feed, which one run may take through every stage. */
+  isTrickle?: true;
 }
 
 /** A post to store. Without `post` it hides the stored one: for good if it is a delete, or else (a stub) until a higher version comes. */
@@ -101,4 +103,7 @@ export interface EntityMessages {
 
 export type Outgoing = { [Q in QueueName]: { queue: Q; message: Messages[Q] } }[QueueName];
 
-export type Signal = { [E in EntityName]: { entity: E; key: string; message: EntityMessages[E] } }[EntityName];
+export type Signal = { [E in EntityName]: { entity: E; key: string; message: EntityMessages[E] } }[EntityName] & {
+  /** From a trickle's chunk: the entity may run `publish` itself. */
+  isTrickle?: true;
+};

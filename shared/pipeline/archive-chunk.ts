@@ -1,4 +1,4 @@
-import { type Chunk, holdsRows, holdsTableKeys } from "../model/chunk.ts";
+import { type Chunk, holdsRows, holdsTableKeys, linesOf } from "../model/chunk.ts";
 import type { ReadOptions } from "../model/read-options.ts";
 import { liveRunId, liveShard } from "../model/run-ids.ts";
 import type { Ports } from "../ports/index.ts";
@@ -16,6 +16,13 @@ import {
 import { gzipRaw, rawName } from "../storage/archive/raw.ts";
 import { countReplay, currentReplayCounts } from "../storage/bookkeeping/replay-counts.ts";
 import { digest } from "../util/digest.ts";
+
+/** Five seconds of a feed of 100 records a second, which is a few seconds' work for one core. */
+const TRICKLE = { records: 500, bytes: 4 * 1024 * 1024 };
+
+// The line feed that ends a chunk adds an empty line.
+const isSmall = (chunk: Chunk): boolean =>
+  chunk.bytes.length <= TRICKLE.bytes && linesOf(chunk, TRICKLE.records + 2).length <= TRICKLE.records + 1;
 
 interface Claim {
   manifest: Manifest;
@@ -60,7 +67,10 @@ async function claim(
   }
 }
 
-/** Archives a chunk, unparsed, and then enqueues it. Live input leaves out `run` and `shard`. Returns the blob's name. */
+/**
+ * Archives a chunk, unparsed, and then enqueues it. Live input leaves out `run` and `shard`. `isAllSoFar` says that no
+ * more input is waiting behind it, so that a small chunk is not part of a large load. Returns the blob's name.
+ */
 export async function archiveChunk(
   chunk: Chunk,
   {
@@ -68,7 +78,8 @@ export async function archiveChunk(
     run = liveRunId(),
     shard,
     table,
-  }: { options: ReadOptions; run?: string; shard?: string; table?: TableFacts },
+    isAllSoFar,
+  }: { options: ReadOptions; run?: string; shard?: string; table?: TableFacts; isAllSoFar?: boolean },
   ports: Ports,
 ): Promise<string> {
   const gzipped = await gzipRaw(chunk.bytes);
@@ -91,6 +102,7 @@ export async function archiveChunk(
       former: manifest.former,
       load: manifest.load,
       origin: chunk.origin,
+      ...(isAllSoFar && ports.bus.sendLater && isSmall(chunk) && { isTrickle: true }),
     },
   ]);
   return manifest.name;

@@ -22,6 +22,15 @@ export interface Bus {
   readonly batchLimit: { posts: number; bytes: number };
   /** Resolves once every message is durable. A failure may leave some of them sent. */
   send<Q extends QueueName>(queue: Q, messages: readonly Messages[Q][]): Promise<void>;
+  /**
+   * Only where trickles take one run (`pipeline/trickle.ts`). The message is durable, and counts as waiting, but is not
+   * delivered for this long. Undefined if it is too large to send this way.
+   */
+  sendLater?<Q extends QueueName>(
+    queue: Q,
+    message: Messages[Q],
+    milliseconds: number,
+  ): Promise<{ cancel(): Promise<void> } | undefined>;
   depths(): Promise<QueueDepth[]>;
   deadLetters(queue: QueueName): AsyncIterable<DeadLetter>;
   /** Moves dead letters back to their queue, each with the `body` given here, and keeps no copy of the old one. */

@@ -13,9 +13,14 @@ import { bodyOf, idOf, type Received, type ServiceBus } from "./service-bus.ts";
 const causeOf = ({ deadLetterReason, deadLetterErrorDescription }: Received): string =>
   (deadLetterErrorDescription || deadLetterReason) ?? "No cause was given.";
 
+/** The SDK would write any other kind of body out as JSON. */
+const asMessage = (body: Uint8Array): { body: Buffer } => ({
+  body: Buffer.from(body.buffer, body.byteOffset, body.byteLength),
+});
+
 export interface AzureBus extends Bus {
-  /** Deletes large bodies that no message names. Where it finds any, it takes a minute to be sure. */
-  removeOrphans(): Promise<void>;
+  /** Deletes large bodies that no message or signal names. Where it finds any, it takes a minute to be sure. */
+  removeOrphans(waitingSignals: () => Promise<number>): Promise<void>;
 }
 
 export function azureBus(
@@ -24,12 +29,7 @@ export function azureBus(
   { blobs, clock }: { blobs: Blobs; clock: Clock },
 ): AzureBus {
   async function send(queue: QueueName, bodies: readonly Uint8Array[]): Promise<void> {
-    const transfer = (parts: readonly Uint8Array[]): Promise<void> =>
-      serviceBus.send(
-        queue,
-        // The SDK would write any other kind of body out as JSON.
-        parts.map((body) => ({ body: Buffer.from(body.buffer, body.byteOffset, body.byteLength) })),
-      );
+    const transfer = (parts: readonly Uint8Array[]): Promise<void> => serviceBus.send(queue, parts.map(asMessage));
     await transfer(bodies.filter((body) => body.length <= LARGEST_BODY));
     for (const body of bodies.filter((body) => body.length > LARGEST_BODY)) {
       await sendThroughBlob(queue, body, (ticket) => transfer([ticket]), { blobs, clock });
@@ -40,6 +40,12 @@ export function azureBus(
     batchLimit: { posts: 100, bytes: 48 * 1024 },
 
     send: (queue, messages) => send(queue, messages.map(encode)),
+
+    async sendLater(queue, message, milliseconds) {
+      const body = encode(message);
+      if (body.length > LARGEST_BODY) return undefined;
+      return serviceBus.schedule(queue, asMessage(body), new Date(clock.now() + milliseconds));
+    },
 
     async depths() {
       const found = new Map<string, QueueRuntimeProperties>();
@@ -73,14 +79,14 @@ export function azureBus(
       }
     },
 
-    removeOrphans: () =>
+    removeOrphans: (waitingSignals) =>
       removeOrphans(
         // The queue comes first, so that a message that dies meanwhile is still seen.
         async function* (queue) {
           for await (const message of serviceBus.peek({ queue })) yield bodyOf(message);
           for await (const message of serviceBus.peek({ queue, dead: true })) yield bodyOf(message);
         },
-        { blobs, clock },
+        { blobs, clock, waitingSignals },
       ),
   };
 }

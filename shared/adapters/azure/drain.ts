@@ -1,5 +1,5 @@
 import { waitingIn } from "../../pipeline/backlog.ts";
-import type { AzurePorts } from "./ports.ts";
+import type { Ports } from "../../ports/index.ts";
 
 const POLL_MILLISECONDS = 500;
 const PATIENCE = 30_000;
@@ -9,7 +9,7 @@ const EMPTY_LOOKS = 4;
 
 /** Waits for the queues to fall quiet, for as long as their backlog shrinks: a pipeline that is fed live may never be quiet. */
 export async function drain(
-  { bus, clock, entities }: Pick<AzurePorts, "bus" | "clock" | "entities">,
+  { bus, clock, entities }: Pick<Ports, "bus" | "clock" | "entities">,
   signal?: AbortSignal,
 ): Promise<void> {
   let least = Number.POSITIVE_INFINITY;

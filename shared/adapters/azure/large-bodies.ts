@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import pMap from "p-map";
-import { QUEUES, type QueueName } from "../../model/queues.ts";
+import { ENTITY_NAMES, type EntityName, QUEUES, type QueueName } from "../../model/queues.ts";
 import type { Blobs } from "../../ports/blobs.ts";
 import type { Clock } from "../../ports/clock.ts";
 import { UnavailableError } from "../../util/errors.ts";
@@ -46,17 +46,17 @@ export async function withBodies(
 
 /** Sends one large body through a blob of its own. */
 export async function sendThroughBlob(
-  queue: QueueName,
+  to: QueueName | EntityName,
   body: Uint8Array,
-  send: (ticket: Uint8Array) => Promise<void>,
+  send: (ticket: Buffer) => Promise<void>,
   { blobs, clock }: { blobs: Blobs; clock: Clock },
 ): Promise<void> {
-  const name = `${FOLDER}${queue}/${randomUUID()}`;
+  const name = `${FOLDER}${to}/${randomUUID()}`;
   const start = clock.now();
   await blobs.put(name, body);
   try {
     await send(Buffer.from(`${TICKET}${name}`));
-    if (clock.now() - start > SEND_MILLISECONDS) throw new UnavailableError("Sending to Service Bus took too long.");
+    if (clock.now() - start > SEND_MILLISECONDS) throw new UnavailableError(`Sending to ${to} took too long.`);
   } catch (error) {
     // Even if the ticket did arrive, the caller will send the body again.
     await blobs.delete(name).catch(() => undefined);
@@ -64,10 +64,21 @@ export async function sendThroughBlob(
   }
 }
 
+const LOOKS_FOR_NO_SIGNALS = 20;
+
+/** A waiting signal cannot be read, so its blob is known to be an orphan only at a moment when none waits. */
+async function signalsRunOut(waitingSignals: () => Promise<number>, clock: Clock): Promise<boolean> {
+  for (let looks = 1; (await waitingSignals()) > 0; looks++) {
+    if (looks === LOOKS_FOR_NO_SIGNALS) return false;
+    await clock.sleep(500);
+  }
+  return true;
+}
+
 /** Deletes the blobs that a crash left without a message. `waiting` gives the bodies in a queue, dead or alive. */
 export async function removeOrphans(
   waiting: (queue: QueueName) => AsyncIterable<Uint8Array>,
-  { blobs, clock }: { blobs: Blobs; clock: Clock },
+  { blobs, clock, waitingSignals }: { blobs: Blobs; clock: Clock; waitingSignals(): Promise<number> },
 ): Promise<void> {
   const stored = async (): Promise<string[]> => (await blobs.list(FOLDER)).map(({ name }) => name);
   const unnamed = async (names: readonly string[]): Promise<string[]> => {
@@ -75,6 +86,9 @@ export async function removeOrphans(
     for (const queue of QUEUES.filter((queue) => names.some((name) => name.startsWith(`${FOLDER}${queue}/`)))) {
       for await (const body of waiting(queue)) left.delete(blobOf(body) ?? "");
     }
+    const ofSignals = names.filter((name) => ENTITY_NAMES.some((entity) => name.startsWith(`${FOLDER}${entity}/`)));
+    if (ofSignals.length > 0 && !(await signalsRunOut(waitingSignals, clock)))
+      for (const name of ofSignals) left.delete(name);
     return left.size > 0 ? (await stored()).filter((name) => left.has(name)) : [];
   };
   const suspects = await unnamed(await stored());

@@ -8,6 +8,8 @@ import { azureBoard } from "./board.ts";
 import { azureBus } from "./bus.ts";
 import { azureClients } from "./clients.ts";
 import type { AzureConfig } from "./config.ts";
+import { drain } from "./drain.ts";
+import { askEntitiesToTidy } from "./entity-blobs.ts";
 import { azureKeyValues } from "./key-values.ts";
 import { azureMoodTopic } from "./mood-topic.ts";
 import { azurePostStore } from "./post-store.ts";
@@ -31,9 +33,10 @@ export function azurePorts(config: AzureConfig, signaller: Signaller, clock: Clo
   const bus = azureBus(serviceBus, clients.busAdministration, { blobs, clock });
   const posts = azurePostStore(clients.posts);
   const moodTopic = config.routeByMood ? azureMoodTopic(serviceBus, posts) : undefined;
+  const entities = { ...signaller, waiting: () => waitingSignals(clients.queues) };
   return {
     bus,
-    entities: { ...signaller, waiting: () => waitingSignals(clients.queues) },
+    entities,
     blobs,
     keyValues: azureKeyValues(new Table(clients.rowsTable)),
     posts,
@@ -45,7 +48,8 @@ export function azurePorts(config: AzureConfig, signaller: Signaller, clock: Clo
       await cache.clear();
       await (await import("../../storage/lake/scratch.ts")).sweepScratch();
       await moodTopic?.eraseDeleted();
-      await bus.removeOrphans();
+      if (await askEntitiesToTidy({ blobs, bus })) await drain({ bus, clock, entities });
+      await bus.removeOrphans(entities.waiting);
     },
     close: clients.close,
   };

@@ -68,9 +68,7 @@ export class ServiceBus {
 
   /** Sends in as few transfers as the service's size limit allows. */
   async send(target: string, messages: readonly ServiceBusMessage[]): Promise<void> {
-    const client = await this.#client();
-    const sender = this.#senders.get(target) ?? client.createSender(target);
-    this.#senders.set(target, sender);
+    const sender = await this.#sender(target);
     let next = 0;
     while (next < messages.length) {
       await call("Service Bus", async (abortSignal) => {
@@ -83,6 +81,17 @@ export class ServiceBus {
         await sender.sendMessages(batch, { abortSignal });
       });
     }
+  }
+
+  /** Sends a message that no receiver gets before `dueAt`. */
+  async schedule(target: string, message: ServiceBusMessage, dueAt: Date): Promise<{ cancel(): Promise<void> }> {
+    const sender = await this.#sender(target);
+    const numbers = await call("Service Bus", (abortSignal) =>
+      sender.scheduleMessages({ ...message, messageId: randomUUID() }, dueAt, { abortSignal }),
+    );
+    return {
+      cancel: () => call("Service Bus", (abortSignal) => sender.cancelScheduledMessages(numbers, { abortSignal })),
+    };
   }
 
   /** Every message, locked or not, oldest first, without touching it. */
@@ -147,6 +156,13 @@ export class ServiceBus {
         throw new UnavailableError("A message on Service Bus is locked, or behind too many others. Try again later.");
       }
     }
+  }
+
+  async #sender(target: string): Promise<ServiceBusSender> {
+    const client = await this.#client();
+    const sender = this.#senders.get(target) ?? client.createSender(target);
+    this.#senders.set(target, sender);
+    return sender;
   }
 
   async #receiver(source: QueueOrSubscription): Promise<ServiceBusReceiver> {

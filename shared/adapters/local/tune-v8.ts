@@ -6,8 +6,9 @@ export const THREAD_HEAP = { maxYoungGenerationSizeMb: 192 };
 // V8's defaults suit a web page: the heap starts small, and the compiler and collector count on idle cores. Here every
 // core is busy, and each thread has its own heap to grow and code to compile. No flag changes what a program does.
 const FLAGS = [
-  "--initial-old-space-size=256",
-  "--heap-growing-percent=60",
+  // The analysers' caches fill about this much, and garbage adds no more than the percentage to them.
+  "--initial-old-space-size=128",
+  "--heap-growing-percent=25",
   "--min-semi-space-size=64",
   "--no-parallel-scavenge",
   "--no-allocation-site-pretenuring",

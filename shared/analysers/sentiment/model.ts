@@ -95,13 +95,23 @@ export class SentimentModel {
     const { values, step } = this.#vectors;
     const dimensions = this.#dimensions;
     const filters = this.#filters;
-    const size = WIDTH * this.#channels;
-    const row = this.#rowsUsed++ * size;
-    for (let filter = 0; filter < size; filter++) {
-      let sum = 0;
-      for (let at = 0; at < dimensions; at++)
-        sum += (filters[filter * dimensions + at] as number) * (values[entry * dimensions + at] as number);
-      this.#responses[row + filter] = sum * step;
+    const channels = this.#channels;
+    const row = this.#rowsUsed++ * WIDTH * channels;
+    // A channel's three filters are summed side by side, since each addition has to wait for the one before it.
+    const stride = channels * dimensions;
+    for (let channel = 0; channel < channels; channel++) {
+      let before = 0;
+      let middle = 0;
+      let after = 0;
+      for (let at = 0, weight = channel * dimensions; at < dimensions; at++, weight++) {
+        const value = values[entry * dimensions + at] as number;
+        before += (filters[weight] as number) * value;
+        middle += (filters[weight + stride] as number) * value;
+        after += (filters[weight + 2 * stride] as number) * value;
+      }
+      this.#responses[row + channel] = before * step;
+      this.#responses[row + channels + channel] = middle * step;
+      this.#responses[row + 2 * channels + channel] = after * step;
     }
     this.#rowOf[entry] = row;
     return row;

@@ -24,6 +24,8 @@ export interface FeedOptions {
   read: ReadOptions;
   /** The longest that a record waits for its chunk, in milliseconds. */
   interval: number;
+  /** Given, a few records may wait this long, provided that a crash meanwhile would lose none. */
+  quietInterval?: number;
   /** Given, each chunk is one of its runs, so that the caller can read their receipts. */
   tracker?: { next(): { run: string; shard?: string } };
   /** Given, it is told how the connection is doing, for the dashboard. */
@@ -32,6 +34,9 @@ export interface FeedOptions {
   /** Called with the number of records archived so far. */
   progress?(records: number): void;
 }
+
+/** Fewer than this would not fill one batch. */
+const FEW_RECORDS = 100;
 
 const iso = (time: number): string => new Date(time).toISOString();
 
@@ -49,6 +54,7 @@ export class Feed<Position> implements Session<Position> {
   private size = 0;
   private isChanged = false;
   private isClosed = false;
+  private hasSavedPosition = false;
   /** A server that fell silent may go on accepting connections, so only a sign of life shows that it is back. */
   private hasFallenSilent = false;
   private nap = new AbortController();
@@ -67,6 +73,7 @@ export class Feed<Position> implements Session<Position> {
     if (saved && saved.version !== 1)
       throw new InputError(`A newer Tattletale saved the cursor of ${this.source.name}.`);
     this.position = saved?.position;
+    this.hasSavedPosition = this.position !== undefined;
     this.heardAt = saved?.heardAt;
     await this.meter?.save();
     this.meter?.throwIfReached();
@@ -145,8 +152,7 @@ export class Feed<Position> implements Session<Position> {
   async run(stop: AbortSignal): Promise<void> {
     try {
       while (!this.isClosed) {
-        this.nap = new AbortController();
-        if (!this.isFull) await this.clock.sleep(this.options.interval, this.nap.signal);
+        await this.gather();
         if (this.records.length > 0) await this.despiteOutages(() => waitForRoom(this.ports, stop), stop);
         await this.flush(stop);
       }
@@ -160,6 +166,15 @@ export class Feed<Position> implements Session<Position> {
     this.isClosed = true;
     this.nap.abort();
     this.makeRoom();
+  }
+
+  private async gather(): Promise<void> {
+    const { interval, quietInterval = interval } = this.options;
+    this.nap = new AbortController();
+    if (!this.isFull) await this.clock.sleep(interval, this.nap.signal);
+    const isQuiet = this.records.length < FEW_RECORDS && !this.isFull;
+    if (isQuiet && this.hasSavedPosition && quietInterval > interval)
+      await this.clock.sleep(quietInterval - interval, this.nap.signal);
   }
 
   private makeRoom(): void {
@@ -183,13 +198,14 @@ export class Feed<Position> implements Session<Position> {
         bytes: Buffer.from(`${records.join("\n")}\n`),
         origin: { file: source.name, lines: this.archived + 1 },
       };
-      const run = this.options.tracker?.next();
-      await this.despiteOutages(() => archiveChunk(chunk, { options: this.options.read, ...run }, ports), stop);
+      const reading = { options: this.options.read, isAllSoFar: true, ...this.options.tracker?.next() };
+      await this.despiteOutages(() => archiveChunk(chunk, reading, ports), stop);
       this.archived += records.length;
       this.options.progress?.(this.archived);
     }
     const cursor: Cursor<Position> = { version: 1, position, heardAt };
     await this.despiteOutages(() => ports.keyValues.put("cursors", digest(source.identity), cursor), stop);
+    this.hasSavedPosition = position !== undefined;
   }
 
   private async despiteOutages(write: () => Promise<unknown>, stop: AbortSignal): Promise<void> {

@@ -5,6 +5,9 @@ import { loadSettings } from "../../storage/settings.ts";
 import { unlessThrown } from "../../util/errors.ts";
 import { archiveChunk } from "../archive-chunk.ts";
 
+/** `maxMessageBatchSize` in host.json. A batch that is full has more behind it. */
+export const FULL_BATCH = 250;
+
 const LINE_FEED = Buffer.from("\n");
 const BYTE_ORDER_MARK = "\xef\xbb\xbf";
 
@@ -27,7 +30,8 @@ export async function archive(bodies: readonly Uint8Array[], ports: Ports): Prom
     parts.push(asLines(body), LINE_FEED);
     size += body.length;
     if (size < CHUNK_BYTES && index < bodies.length - 1) continue;
-    await archiveChunk({ bytes: Buffer.concat(parts), origin: { file: "[posts]", lines: 1 } }, { options }, ports);
+    const chunk = { bytes: Buffer.concat(parts), origin: { file: "[posts]", lines: 1 } };
+    await archiveChunk(chunk, { options, isAllSoFar: bodies.length < FULL_BATCH }, ports);
     parts = [];
     size = 0;
   }

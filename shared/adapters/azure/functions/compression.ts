@@ -1,9 +1,6 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 
-/**
- * A signal or a state as the Durable host carries it. The host moves anything over 45 KB into a blob that it may never
- * delete, out of the reach of `forget`, and compression keeps a batch under that size.
- */
+/** An entity's signal or state. Compressed, a batch is nearly always small enough to need no blob (`entity-blobs.ts`). */
 export interface Compressed {
   format: 1;
   gzip: string;

@@ -1,6 +1,7 @@
-import type { ServiceBusQueueFunctionOptions } from "@azure/functions";
-import { runStage } from "../../../pipeline/stages/run.ts";
+import type { InvocationContext, ServiceBusQueueFunctionOptions } from "@azure/functions";
 import { STAGES, type StageName } from "../../../pipeline/topology.ts";
+import { type Delivery, runDelivery } from "../../../pipeline/trickle.ts";
+import { messageOf } from "../../../util/errors.ts";
 import { BUS_CONNECTION } from "../config.ts";
 import { withBodies } from "../large-bodies.ts";
 import { ensureMigrated, portsOf } from "./app-ports.ts";
@@ -10,6 +11,17 @@ import { DURABLE_CLIENT } from "./signals.ts";
 /** The host honours `dataType`, though the typings leave it out. */
 type StageFunction = ServiceBusQueueFunctionOptions<Buffer | Buffer[] | undefined> & { dataType: "binary" };
 
+/** These run `store` for a trickle, and so signal its Counters. */
+const TAKE_TRICKLES: readonly StageName[] = ["archive", "language"];
+
+function deliveryOf(context: InvocationContext): Delivery {
+  const { deliveryCount, deliveryCountArray } = context.triggerMetadata ?? {};
+  return {
+    isFirst: ![deliveryCountArray ?? deliveryCount].flat().some((count) => Number(count) > 1),
+    onDetour: (error) => context.warn(`A small chunk goes by the queues: ${messageOf(error)}`),
+  };
+}
+
 export function stageFunction(name: StageName): StageFunction {
   const { queue, signals } = STAGES[name];
   return {
@@ -18,13 +30,13 @@ export function stageFunction(name: StageName): StageFunction {
     cardinality: queue === "posts" ? "many" : "one",
     // Text would be parsed as JSON, which rounds a 64-bit id.
     dataType: "binary",
-    extraInputs: signals.length > 0 ? [DURABLE_CLIENT] : [],
+    extraInputs: signals.length > 0 || TAKE_TRICKLES.includes(name) ? [DURABLE_CLIENT] : [],
     handler: (received, context) => {
       const ports = portsOf(context);
       return deliver([received ?? Buffer.alloc(0)].flat(), {
         async run(bodies) {
           await ensureMigrated(ports);
-          return withBodies(bodies, ports.blobs, (whole) => runStage(name, whole, ports));
+          return withBodies(bodies, ports.blobs, (whole) => runDelivery(name, whole, ports, deliveryOf(context)));
         },
         // A bus sends bytes as they are, whatever the queue.
         requeue: (bodies) => ports.bus.send(queue as "posts", bodies),

@@ -104,7 +104,8 @@ export function englishTokeniser(ranks: Ranks): Tokeniser {
       if (written[0] === "@" || written.startsWith("http")) continue;
       for (const text of wordsOf(written, ranks)) found.push({ word: wordFor(text), written });
     }
-    return found;
+    // This is cached, and a copy has none of the spare room that `push` leaves.
+    return found.slice();
   });
 
   function withStandIns(found: readonly Token[]): Token[] {

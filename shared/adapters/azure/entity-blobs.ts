@@ -1,0 +1,53 @@
+import { randomUUID } from "node:crypto";
+import type { Signal } from "../../model/messages.ts";
+import type { Blobs } from "../../ports/blobs.ts";
+import type { Bus } from "../../ports/bus.ts";
+
+// The Durable host moves a large signal or state into a container of its own, where `forget` cannot tell what is still
+// needed. So anything near that size goes into one of our blobs instead, and the host carries only the name.
+
+/** In characters. The host's limit is 30,720 for a state or a row of history, with its own wrapping. */
+export const LARGEST_INLINE = 24_000;
+
+/** Has an entity delete the blobs that its saved state no longer needs. */
+export const TIDY = "tidy";
+
+/** A signal that may name an operation of this adapter, in place of a step. */
+export type AzureSignal = Signal & { operation?: typeof TIDY };
+
+const STATES = "entities/";
+
+export interface EntityAddress {
+  name: string;
+  key: string;
+}
+
+const folderOf = ({ name, key }: EntityAddress): string => `${STATES}${name}/${key}/`;
+
+/** A new name each time, since a run that is never saved must not overwrite the state that it began from. */
+export const newStateBlob = (entity: EntityAddress, generation: number): string =>
+  `${folderOf(entity)}${generation}-${randomUUID()}`;
+
+/** A later generation may belong to a run that is yet to be saved. Any other blob is an older state, or was never saved. */
+export async function removeOldStates(
+  entity: EntityAddress,
+  saved: { generation: number; blob?: string },
+  blobs: Blobs,
+): Promise<void> {
+  const folder = folderOf(entity);
+  for (const { name } of await blobs.list(folder)) {
+    const generation = Number.parseInt(name.slice(folder.length), 10);
+    if (name !== saved.blob && generation <= saved.generation) await blobs.delete(name);
+  }
+}
+
+/** For a blob that a crash left with an entity that has stayed small since. Says whether any entity was told. */
+export async function askEntitiesToTidy({ blobs, bus }: { blobs: Blobs; bus: Bus }): Promise<boolean> {
+  const owners = new Set((await blobs.list(STATES)).map(({ name }) => name.slice(0, name.lastIndexOf("/"))));
+  const messages = [...owners].map((folder) => {
+    const [, entity, key] = folder.split("/");
+    return { signal: { entity, key, message: {}, operation: TIDY } as AzureSignal };
+  });
+  await bus.send("merge", messages);
+  return messages.length > 0;
+}
