@@ -1,6 +1,7 @@
 import type { BoardRow } from "./board/row.ts";
 import type { Tally } from "./board/tally.ts";
 import type { Origin } from "./chunk.ts";
+import type { Horizon } from "./eras.ts";
 import type { EnrichedPost, Location, Mood, PlaceHints, Post } from "./post.ts";
 import type { EntityName, QueueName } from "./queues.ts";
 import type { ReadOptions } from "./read-options.ts";
@@ -98,7 +99,11 @@ export interface Messages {
 
 export interface EntityMessages {
   join: Half | { erase: string[]; redact?: Record<string, Pick<Post, "refers_to_author" | "extra">> };
-  counter: { idempotencyKey: string; add: Tally } | { reset: Tally; above: number };
+  /** `settled` says which batches a Counter may forget. */
+  counter:
+    | { idempotencyKey: string; add: Tally; settled?: Horizon }
+    | { settled: Horizon }
+    | { reset: Tally; above: number };
 }
 
 export type Outgoing = { [Q in QueueName]: { queue: Q; message: Messages[Q] } }[QueueName];

@@ -1,6 +1,7 @@
 import type { Ports } from "../ports/index.ts";
 import { withLease } from "../storage/archive/lease.ts";
 import { InputError } from "../util/errors.ts";
+import { noteBusyCounters } from "./upkeep/prune.ts";
 
 /** What takes a collection from one format to the next. A new collection starts in format 1 and takes every step. */
 export interface Migration {
@@ -39,6 +40,8 @@ export const MIGRATIONS: readonly Migration[] = [
   },
   // The lake has a folder for each year, which older programs would not see. The next fold moves the old files.
   {},
+  // Revisions, tombstones and what Counters remember are dropped once settled, which older programs would miscount.
+  { run: noteBusyCounters },
 ];
 
 /** The format that this program writes. */

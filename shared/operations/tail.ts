@@ -1,3 +1,4 @@
+import { revisionOf } from "../pipeline/counting/history.ts";
 import { type Entry, KEEP_HOURS, type Listener, register, waiting, wants } from "../pipeline/routing/feed.ts";
 import type { Ports } from "../ports/index.ts";
 import type { RoutedPost } from "../ports/mood-topic.ts";
@@ -20,8 +21,9 @@ type FollowPorts = Pick<Ports, "keyValues" | "posts" | "clock">;
 async function postsOf({ keys }: Entry, listener: Listener, ports: FollowPorts): Promise<RoutedPost[]> {
   const found = await ports.posts.read(keys);
   return keys.flatMap((key) => {
-    const { post, revisions = [] } = found.get(key)?.document ?? {};
-    return post && wants(listener, post) ? [{ key, revision: revisions.length, ...post }] : [];
+    const document = found.get(key)?.document;
+    const post = document?.post;
+    return post && wants(listener, post) ? [{ key, revision: revisionOf(document), ...post }] : [];
   });
 }
 

@@ -1,4 +1,5 @@
 import type { Outgoing, Signal } from "../model/messages.ts";
+import type { EntityName } from "../model/queues.ts";
 
 /** A pure step of a durable entity. State and messages are plain JSON, and the step changes neither argument. */
 export type Entity<State, Message> = (
@@ -16,6 +17,12 @@ export interface Entities {
    * and includes those that a dead instance still holds. Azure cannot tell whose they are, so it is one total.
    */
   waiting(): Promise<number>;
+  /** For each queue that Counters' signals wait in, at least how many are there, dead letters included. None changes queue. */
+  counterBacklogs(): Promise<number[]>;
+  /** The keys of up to `most` entities that have a state. A command on Azure has no right to list them. */
+  keys?(entity: EntityName, most: number): Promise<string[]>;
+  /** Deletes these entities and all that is stored for them. One that is signalled again starts afresh. */
+  remove(entity: EntityName, keys: readonly string[]): Promise<void>;
 }
 
 /** The half of the port that differs between a command and a function. */

@@ -14,6 +14,8 @@ export interface Revision {
   copy?: true;
   /** Set where the post that it stored was put together from several copies. */
   merged?: true;
+  /** Set where the revision before had the same facts, and so need not be kept. */
+  sameFacts?: true;
 }
 
 export interface PostDocument {
@@ -28,7 +30,10 @@ export interface PostDocument {
   layers?: Layer[];
   /** The cells of tables' rows, for as long as there is no `post` to hold them. */
   extra?: string;
+  /** Oldest first. `counting/history.ts` numbers them, and drops those that can no longer matter. */
   revisions: Revision[];
+  /** How many revisions came before those that are kept. */
+  dropped?: number;
 }
 
 export interface Tagged {

@@ -6,21 +6,12 @@ import { counterDifferences, rollUpDifferences } from "../../shared/operations/v
 import { readTally } from "../../shared/reports/board.ts";
 import { unfinishedBatches } from "../../shared/storage/bookkeeping/receipts.ts";
 import { collect } from "../../shared/util/iterables.ts";
+import { lakeRows } from "./lake.ts";
 import { TABLE_AUTHOR } from "./table.ts";
 
 export async function textOf(blobs, folder) {
   const files = await Promise.all((await blobs.list(folder)).map(({ name }) => blobs.get(name)));
   return files.map((bytes) => gunzipSync(bytes).toString()).join("");
-}
-
-async function lakeRows(blobs) {
-  const newest = new Map();
-  for (const line of (await textOf(blobs, "lake/segments/")).split("\n").filter(Boolean)) {
-    const row = JSON.parse(line);
-    const place = `${row.partition} ${row.key}`;
-    if (row.revision > (newest.get(place)?.revision ?? 0)) newest.set(place, row);
-  }
-  return [...newest.values()].filter(({ post }) => post);
 }
 
 const sorted = (lines) => lines.toSorted();

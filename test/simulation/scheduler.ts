@@ -9,6 +9,8 @@ const WRITES = new Set(["put", "create", "swap", "delete", "write", "remove", "s
 export class Scheduler {
   blocked = [];
   running = 0;
+  /** Actors that have stalled, and take no turn until they are woken. */
+  asleep = [];
   crashes = 0;
   failure = undefined;
   #settled = () => undefined;
@@ -20,7 +22,13 @@ export class Scheduler {
 
   #pause(actor) {
     if (actor.waiting++ === 0 && !actor.hasEnded) this.#stopRunning();
-    return new Promise((resume) => this.blocked.push({ actor, resume }));
+    const isStalling = actor.callsLeft-- === 0;
+    if (isStalling) actor.onStall();
+    return new Promise((resume) => (isStalling ? this.asleep : this.blocked).push({ actor, resume }));
+  }
+
+  wakeAll() {
+    this.blocked.push(...this.asleep.splice(0));
   }
 
   #stopRunning() {
@@ -66,6 +74,7 @@ export class Scheduler {
       waiting: 0,
       isDead: false,
       writesLeft: Number.POSITIVE_INFINITY,
+      callsLeft: Number.POSITIVE_INFINITY,
       pace: this.random.pick([1, 1, 1, 0.02]),
     };
     const own = { ...ports, clock: { now: ports.clock.now, sleep: () => this.#pause(actor) } };

@@ -5,6 +5,8 @@ import { eraseFromArchive } from "../../shared/operations/forget/erase-raw.ts";
 import { archiveRequest, findPosts } from "../../shared/operations/forget/request.ts";
 import { startReplay } from "../../shared/operations/replay.ts";
 import { mergeSmallBlobs } from "../../shared/operations/upkeep/merge-raw.ts";
+import { pruneJoins } from "../../shared/operations/upkeep/prune.ts";
+import { settle } from "../../shared/operations/upkeep/settle.ts";
 import { archiveChunk } from "../../shared/pipeline/archive-chunk.ts";
 import { widest } from "../../shared/storage/archive/manifests.ts";
 import { RAW } from "../../shared/storage/archive/raw.ts";
@@ -12,6 +14,7 @@ import { authorBan } from "../../shared/storage/bookkeeping/bans.ts";
 import { collect } from "../../shared/util/iterables.ts";
 import { ndjson } from "../support/tweets.ts";
 import { checkStores, textOf } from "./checks.ts";
+import { checkPruned } from "./pruning.ts";
 import { expectedPosts, inventAuthor, inventBurst, inventRecords } from "./scenario.ts";
 import { inventReadOptions, Table } from "./table.ts";
 import { World } from "./world.ts";
@@ -36,6 +39,12 @@ export async function simulate(random, database, sabotage = () => undefined) {
     deliveriesBeforeKiller: random.chance(0.4) ? random.below(20) : Number.POSITIVE_INFINITY,
   });
   sabotage(world);
+  const pruneRate = random.pick([0, 0.02, 0.1, 0.1]);
+  let isOldVersion = random.chance(0.2);
+  world.pruneRate = isOldVersion ? 0 : pruneRate;
+  world.stallShare = random.pick([0, 0.1, 0.25]);
+  // A new collection's first upkeep usually finds nothing queued.
+  if (!isOldVersion && random.chance(0.7)) await settle(world.ports);
 
   const table = new Table(random);
   const hasTable = random.chance(0.4);
@@ -121,6 +130,12 @@ export async function simulate(random, database, sabotage = () => undefined) {
       await world.until(() => world.jobs === 0);
     }
     await world.until(() => world.jobs === 0);
+    if (isOldVersion) {
+      const upgradeAt = world.steps + random.below(600);
+      await world.until(() => world.steps >= upgradeAt);
+      await world.upgrade();
+      [isOldVersion, world.pruneRate] = [false, pruneRate];
+    }
     if (random.chance(0.4)) await world.settle();
     if (random.chance(0.3)) random.pick(betweenLoads)();
     else if (hasTable && random.chance(0.7)) replayTable();
@@ -136,10 +151,12 @@ export async function simulate(random, database, sabotage = () => undefined) {
   const { shown, gone } = expectedPosts(filters, forgotten);
   for (const post of table.expectedPosts()) shown.set(post.key, post);
   await checkStores(world.ports, shown, swearWords);
-  for (const [name, state] of takesTrickles ? world.states : [])
+  // A half that is repeated after its Join was removed makes another, which stays until the next upkeep.
+  for (const [name, state] of takesTrickles && pruneRate === 0 ? world.states : [])
     assert.ok(!state.includes('"half"'), `${name} still holds a half`);
 
   world.run(async (ports) => {
+    await pruneJoins(ports);
     await compactArchive(ports);
     assert.ok(await eraseHistories(ports));
   });
@@ -151,6 +168,9 @@ export async function simulate(random, database, sabotage = () => undefined) {
   }
   for (const author of forgotten)
     assert.ok(!(archive + documents + [...world.states.values()]).includes(author), `${author} was not erased`);
+
+  await checkPruned(world);
+  await checkStores(world.ports, shown, swearWords);
 
   // The archive alone must still give the same posts.
   if (random.chance(0.3)) {

@@ -6,11 +6,16 @@ import { withShortcut } from "../../shared/pipeline/shortcut.ts";
 import { runEntity } from "../../shared/pipeline/stages/run.ts";
 import { STAGE_NAMES, STAGES } from "../../shared/pipeline/topology.ts";
 import { runDelivery } from "../../shared/pipeline/trickle.ts";
+import { listTickets, TICKETS } from "../../shared/storage/bookkeeping/eras.ts";
 import { rollUp } from "../../shared/storage/roll-up.ts";
+import { prune } from "./pruning.ts";
 import { Crash, Scheduler } from "./scheduler.ts";
 import { Suspects } from "./suspects.ts";
 
 const HANDLERS_AT_ONCE = 5;
+const HIDDEN_STEPS = 600;
+/** An entity's signals all wait in one of two queues. */
+const queueOf = ({ key }) => Number.parseInt(key.slice(-2), 16) % 2;
 const stageOf = (queue) => STAGE_NAMES.find((name) => STAGES[name].queue === queue);
 
 function memoryBlobs() {
@@ -39,6 +44,11 @@ export class World {
   now = Date.parse("2024-05-01T10:00:00Z");
   jobs = 0;
   steps = 0;
+  /** How often upkeep starts, for each step. */
+  pruneRate = 0;
+  isPruning = false;
+  /** The share of handlers that stall and lose their locks, and of signals that stay hidden for long. */
+  stallShare = 0;
   /** The message that each running handler has, by its actor. */
   inHand = new Map();
 
@@ -56,7 +66,21 @@ export class World {
       board: localBoard(database),
       posts: store,
       clock: { now: () => this.now },
-      entities: { signal: async (signals) => void this.signals.push(...JSON.parse(JSON.stringify(signals))) },
+      entities: {
+        signal: async (signals) => {
+          for (const signal of JSON.parse(JSON.stringify(signals)))
+            this.signals.push({
+              ...signal,
+              dueAt: this.steps + (random.chance(this.stallShare / 2) ? HIDDEN_STEPS : 0),
+            });
+        },
+        counterBacklogs: async () =>
+          [0, 1].map((queue) => this.signals.filter((each) => queueOf(each) === queue).length),
+        keys: async (entity) => this.keysOf(entity),
+        remove: async (entity, keys) => {
+          for (const key of keys) this.states.delete(`${entity}/${key}`);
+        },
+      },
       bus: {
         batchLimit: { posts: batchPosts, bytes: 1e9 },
         send: async (queue, messages) => this.enqueue(queue, messages),
@@ -79,6 +103,24 @@ export class World {
         deadLetters: this.suspects.bus.deadLetters,
       },
     };
+  }
+
+  keysOf(entity) {
+    return [...this.states.keys()].flatMap((name) => (name.startsWith(`${entity}/`) ? name.split("/")[1] : []));
+  }
+
+  /** Until now a version ran that opened no tickets. Its processes are stopped wherever they are. */
+  async upgrade() {
+    for (const { actor } of [...this.scheduler.blocked, ...this.scheduler.asleep]) actor.isDead = true;
+    for await (const { key } of listTickets(this.ports.keyValues)) await this.ports.keyValues.delete(TICKETS, key);
+  }
+
+  #startPruning() {
+    this.isPruning = true;
+    this.spawn(
+      (ports) => prune(this, ports, 0.7),
+      () => (this.isPruning = false),
+    );
   }
 
   enqueue(queue, messages) {
@@ -106,7 +148,7 @@ export class World {
         sendLater: bus.sendLater && sendLater,
         send: (queue, messages) => oneByOne(messages, (some) => bus.send(queue, some)),
       },
-      entities: { signal: (signals) => oneByOne(signals, entities.signal) },
+      entities: { ...entities, signal: (signals) => oneByOne(signals, entities.signal) },
     };
   }
 
@@ -157,6 +199,8 @@ export class World {
     message.holders++;
     const ended = (finished) => {
       this.inHand.delete(actor);
+      // A worker that has lost its lock cannot complete the message.
+      if (actor.callsLeft < 0) return;
       message.holders--;
       if (isKiller) this.#killProcess(message);
       // A completion can be lost, too.
@@ -165,10 +209,22 @@ export class World {
     };
     const actor = this.#handle(message, isKiller, ended, { isFirst, takesShortcut });
     this.inHand.set(actor, message);
+    if (isKiller || !["store", "sentiment", "merge"].includes(message.queue) || !this.random.chance(this.stallShare))
+      return;
+    actor.callsLeft = this.random.below(message.queue === "store" ? 14 : 2);
+    actor.onStall = () => {
+      this.inHand.delete(actor);
+      message.holders--;
+      // Now and then its message stays out of sight for as long.
+      if (this.random.chance(0.3)) message.dueAt = this.steps + HIDDEN_STEPS;
+      this.messages = this.messages.filter((each) => !each.isDone || each.holders > 0);
+    };
   }
 
   async #runSignal() {
-    const [signal] = this.signals.splice(this.random.below(this.signals.length), 1);
+    const at = this.random.below(this.signals.length);
+    if (this.signals[at].dueAt > this.steps) return;
+    const [signal] = this.signals.splice(at, 1);
     const name = `${signal.entity}/${signal.key}`;
     const old = this.states.has(name) ? JSON.parse(this.states.get(name)) : undefined;
     const { state, send } = await this.runEntity(old, signal);
@@ -187,7 +243,9 @@ export class World {
       ({ holders, isDone, dueAt = 0 }) => !isDone && dueAt <= this.steps && (holders === 0 || mayRepeat),
     );
     const hasRoom = scheduler.blocked.length < HANDLERS_AT_ONCE + this.jobs;
-    if (this.signals.length > 0 && random.chance(0.15)) await this.#runSignal();
+    if (random.chance(0.001)) scheduler.wakeAll();
+    if (!this.isPruning && random.chance(this.pruneRate)) this.#startPruning();
+    else if (this.signals.length > 0 && random.chance(0.15)) await this.#runSignal();
     else if (suspects.waiting > 0 && !suspects.isBusy) suspects.runNext((...values) => this.#handle(...values));
     else if (hasRoom && ready.length > 0 && random.chance(0.4)) this.#deliver(random.pick(ready));
     else if (hasRoom && random.chance(0.02)) this.spawn(rollUp, () => undefined);
@@ -205,6 +263,14 @@ export class World {
   async mend() {
     this.deliveriesBeforeKiller = Number.POSITIVE_INFINITY;
     await this.settle();
+    // The dead letter and the stalled workers lie there while upkeep goes on.
+    const { pruneRate } = this;
+    Object.assign(this, { pruneRate: 0, stallShare: 0 });
+    for (let runs = pruneRate > 0 ? 3 : 0; runs > 0; runs--) {
+      this.#startPruning();
+      await this.settle();
+    }
+    this.scheduler.wakeAll();
     await this.suspects.mend();
     await this.settle();
   }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Signal } from "../../model/messages.ts";
 import type { Blobs } from "../../ports/blobs.ts";
 import type { Bus } from "../../ports/bus.ts";
+import type { Entities, Signaller } from "../../ports/entities.ts";
 
 // The Durable host moves a large signal or state into a container of its own, where `forget` cannot tell what is still
 // needed. So anything near that size goes into one of our blobs instead, and the host carries only the name.
@@ -12,8 +13,16 @@ export const LARGEST_INLINE = 24_000;
 /** Has an entity delete the blobs that its saved state no longer needs. */
 export const TIDY = "tidy";
 
+/** Never reaches the entity: whoever has a durable client purges it instead. */
+export const REMOVE = "remove";
+
 /** A signal that may name an operation of this adapter, in place of a step. */
-export type AzureSignal = Signal & { operation?: typeof TIDY };
+export type AzureSignal = Signal & { operation?: typeof TIDY | typeof REMOVE };
+
+export const removalBy =
+  (signaller: Signaller): Entities["remove"] =>
+  (entity, keys) =>
+    signaller.signal(keys.map((key) => ({ entity, key, message: {}, operation: REMOVE }) as AzureSignal));
 
 const STATES = "entities/";
 
@@ -38,6 +47,15 @@ export async function removeOldStates(
   for (const { name } of await blobs.list(folder)) {
     const generation = Number.parseInt(name.slice(folder.length), 10);
     if (name !== saved.blob && generation <= saved.generation) await blobs.delete(name);
+  }
+}
+
+/** Deletes every state of these entities. Few have any, so one listing serves many. */
+export async function removeStates(entities: readonly EntityAddress[], blobs: Blobs): Promise<void> {
+  const folders = new Set(entities.map(folderOf));
+  for (const listed of folders.size === 1 ? folders : new Set(entities.map(({ name }) => `${STATES}${name}/`))) {
+    for (const { name } of await blobs.list(listed))
+      if (folders.has(name.slice(0, name.lastIndexOf("/") + 1))) await blobs.delete(name);
   }
 }
 

@@ -1,6 +1,7 @@
 import { type Clock, systemClock } from "../../ports/clock.ts";
-import type { Signaller } from "../../ports/entities.ts";
+import type { Entities, Signaller } from "../../ports/entities.ts";
 import type { Ports } from "../../ports/index.ts";
+import { sum } from "../../util/numbers.ts";
 import { outsideServices } from "../services/index.ts";
 import { BlobCache } from "./blob-cache.ts";
 import { azureBlobs } from "./blobs.ts";
@@ -9,13 +10,13 @@ import { azureBus } from "./bus.ts";
 import { azureClients } from "./clients.ts";
 import type { AzureConfig } from "./config.ts";
 import { drain } from "./drain.ts";
-import { askEntitiesToTidy } from "./entity-blobs.ts";
+import { askEntitiesToTidy, removalBy } from "./entity-blobs.ts";
 import { azureKeyValues } from "./key-values.ts";
 import { azureMoodTopic } from "./mood-topic.ts";
 import { azurePostStore } from "./post-store.ts";
 import { ServiceBus } from "./service-bus.ts";
 import { Table } from "./table.ts";
-import { waitingSignals } from "./task-hub.ts";
+import { signalsByQueue } from "./task-hub.ts";
 
 export interface AzurePorts extends Ports {
   close(): Promise<void>;
@@ -33,7 +34,12 @@ export function azurePorts(config: AzureConfig, signaller: Signaller, clock: Clo
   const bus = azureBus(serviceBus, clients.busAdministration, { blobs, clock });
   const posts = azurePostStore(clients.posts);
   const moodTopic = config.routeByMood ? azureMoodTopic(serviceBus, posts) : undefined;
-  const entities = { ...signaller, waiting: () => waitingSignals(clients.queues) };
+  const entities: Entities = {
+    ...signaller,
+    waiting: async () => sum(await signalsByQueue(clients.queues)),
+    counterBacklogs: () => signalsByQueue(clients.queues),
+    remove: removalBy(signaller),
+  };
   return {
     bus,
     entities,

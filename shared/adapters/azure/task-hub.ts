@@ -10,7 +10,7 @@ export const CONTROL_QUEUES = Array.from(
 );
 
 /** Queue Storage's count is approximate, but never too low. The queues do not exist until the function app has first started. */
-export async function waitingSignals(service: Lazy<QueueServiceClient>): Promise<number> {
+export async function signalsByQueue(service: Lazy<QueueServiceClient>): Promise<number[]> {
   const properties = await Promise.all(
     CONTROL_QUEUES.map((name) =>
       call("Queue Storage", async (abortSignal) =>
@@ -18,5 +18,7 @@ export async function waitingSignals(service: Lazy<QueueServiceClient>): Promise
       ),
     ),
   );
-  return properties.reduce((sum, queue) => sum + (queue?.approximateMessagesCount ?? 0), 0);
+  return properties.map((queue) => queue?.approximateMessagesCount ?? 0);
 }
+
+export const instanceIdOf = (entity: string, key: string): string => `@${entity}@${key}`;

@@ -7,7 +7,9 @@ import { messageOf } from "../../util/errors.ts";
 import type { Database } from "./database.ts";
 import type { Addressed, Locked, Queues } from "./queues.ts";
 
-export function localEntities(queues: Queues): Entities {
+const nameOf = (entity: EntityName, key: string): string => `${entity}/${key}`;
+
+export function localEntities(database: Database, queues: Queues): Entities {
   return {
     async signal(signals) {
       queues.add(signals.map(({ entity, key, message }) => ({ queue: entity, entityKey: key, body: encode(message) })));
@@ -16,6 +18,20 @@ export function localEntities(queues: Queues): Entities {
     async waiting() {
       const counts = queues.counts().filter(({ queue }) => ENTITY_NAMES.some((entity) => entity === queue));
       return counts.reduce((sum, { messages }) => sum + messages, 0);
+    },
+
+    counterBacklogs: async () => [queues.signalsOf("counter")],
+
+    async keys(entity, most) {
+      const sql = "SELECT name FROM entities WHERE name > ? AND name < ? LIMIT ?";
+      const found = database.all<{ name: string }>(sql, nameOf(entity, ""), nameOf(entity, "~"), most);
+      return found.map(({ name }) => name.slice(nameOf(entity, "").length));
+    },
+
+    async remove(entity, keys) {
+      database.transaction(() => {
+        for (const key of keys) database.run("DELETE FROM entities WHERE name = ?", nameOf(entity, key));
+      });
     },
   };
 }
@@ -32,7 +48,7 @@ interface Turn {
 }
 
 async function takeTurn(database: Database, entity: EntityName, key: string, signals: Locked[]): Promise<Turn> {
-  const name = `${entity}/${key}`;
+  const name = nameOf(entity, key);
   const old = database.get<{ revision: number; state: string }>(
     "SELECT revision, state FROM entities WHERE name = ?",
     name,
@@ -53,11 +69,12 @@ async function takeTurn(database: Database, entity: EntityName, key: string, sig
 }
 
 function save(database: Database, queues: Queues, { name, revision, state, signals, send, failures }: Turn): boolean {
-  const { changes } = database.run(
-    `INSERT INTO entities VALUES (?, ?, ?)
-     ON CONFLICT DO UPDATE SET revision = excluded.revision, state = excluded.state WHERE revision = excluded.revision - 1`,
-    ...[name, revision + 1, state],
-  );
+  // An entity that has been removed meanwhile must not get its old state back.
+  const update = "UPDATE entities SET revision = revision + 1, state = ? WHERE name = ? AND revision = ?";
+  const { changes } =
+    revision === 0
+      ? database.run("INSERT OR IGNORE INTO entities VALUES (?, 1, ?)", name, state)
+      : database.run(update, state, name, revision);
   if (changes === 0) return false;
   for (const signal of signals) {
     const cause = failures.get(signal);

@@ -32,7 +32,7 @@ export function openLocalPorts(folder: string, clock: Clock = systemClock, acces
   const keyValues = localKeyValues(database);
   return {
     bus: localBus(database, queues),
-    entities: localEntities(queues),
+    entities: localEntities(database, queues),
     blobs,
     keyValues: withCopies(keyValues, blobs),
     copyBookkeeping: () => writeMissingCopies(keyValues, blobs),

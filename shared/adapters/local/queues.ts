@@ -106,6 +106,15 @@ export class Queues {
     return this.#exists("dead = 0 AND queue = ? AND id <= ?", queue, id);
   }
 
+  /** How many signals the entity has yet to run. A dead one lies in `[merge]`, and passes through it when retried. */
+  signalsOf(entity: EntityName): number {
+    const head = `{"signal":{"entity":"${entity}"`;
+    const sql = `
+      SELECT count(*) AS signals FROM messages
+      WHERE queue = ? OR (queue = 'merge' AND ? = (SELECT CAST(substr(body, 1, ?) AS TEXT) FROM bodies WHERE id = messages.id))`;
+    return this.#database.get<{ signals: number }>(sql, entity, head, head.length)?.signals ?? 0;
+  }
+
   newestId(): number {
     return this.#database.get<{ id: number | null }>("SELECT max(id) AS id FROM messages")?.id ?? 0;
   }

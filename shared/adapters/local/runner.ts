@@ -14,7 +14,7 @@ import { sweepTemporaryFiles } from "./blobs.ts";
 import type { LocalPorts } from "./ports.ts";
 import { isolateSuspects, renewLocks, workInThread } from "./supervisor.ts";
 import { tuneV8 } from "./tune-v8.ts";
-import { queueOf, TASKS, work } from "./worker.ts";
+import { queueOf, TASKS, work, workOn } from "./worker.ts";
 
 // SQLite has one writer at a time, so more threads than this only add memory.
 const MOST_THREADS = 6;
@@ -121,6 +121,8 @@ export async function runPipeline<Result>(
   failure.signal.throwIfAborted();
   await rollUp(ports);
   await upkeep(ports);
+  // Upkeep may have told Counters what to forget.
+  while (await workOn("counter", ports));
   database.shrink();
   return result;
 }

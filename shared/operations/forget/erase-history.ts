@@ -1,7 +1,9 @@
+import { revisionOf } from "../../pipeline/counting/history.ts";
 import type { Ports } from "../../ports/index.ts";
 import type { PostDocument, PostStore, Tagged } from "../../ports/post-store.ts";
 import { digest } from "../../util/digest.ts";
 import { slices } from "../../util/iterables.ts";
+import { withHistoriesPruned } from "../upkeep/prune.ts";
 
 /** How many times to look, a tenth of a second apart, for `[store]` to be empty. */
 const LOOKS = 100;
@@ -34,7 +36,7 @@ async function clearRevisions(
     const found = [...(await posts.read(pending)).values()].filter(({ document }) => !document.post);
     pending = await posts.write(
       found.map(({ document, etag }): Tagged => {
-        const clearable = revisionsOf.get(document.key) ?? 0;
+        const clearable = (revisionsOf.get(document.key) ?? 0) - (document.dropped ?? 0);
         const revisions = document.revisions.map((revision, index) =>
           index < clearable ? { idempotencyKey: revision.idempotencyKey } : revision,
         );
@@ -70,8 +72,10 @@ export async function eraseHistories(
 ): Promise<boolean> {
   const revisionsOf = new Map<string, number>();
   for await (const page of pages) {
-    for (const { key, post, account, extra, revisions } of page) {
-      if (!post && (account || extra || revisions.some(({ facts }) => facts))) revisionsOf.set(key, revisions.length);
+    for (const document of page) {
+      const { key, post, account, extra, revisions } = document;
+      if (!post && (account || extra || revisions.some(({ facts }) => facts)))
+        revisionsOf.set(key, revisionOf(document));
     }
     if (revisionsOf.size < KEYS_IN_MEMORY) continue;
     if (!(await clearOnceStoreIsEmpty(ports, revisionsOf))) return false;
@@ -89,7 +93,7 @@ export async function eraseFromPostStore(ports: Ports, thorough: boolean): Promi
   const noted: string[] = [];
   for await (const { key } of keyValues.list(ERASED_KEYS)) noted.push(key);
   if (!thorough && noted.length === 0) return true;
-  const isErased = await eraseHistories(ports, thorough ? posts.scan() : documentsOf(ports, noted));
+  const isErased = await eraseHistories(ports, thorough ? withHistoriesPruned(ports) : documentsOf(ports, noted));
   await posts.scrub?.();
   if (isErased) for (const key of noted) await keyValues.delete(ERASED_KEYS, key);
   return isErased;

@@ -7,6 +7,8 @@ import { eraseFromPostStore } from "../forget/erase-history.ts";
 import { eraseFromArchive } from "../forget/erase-raw.ts";
 import { eraseFromLabels } from "../labels/erase.ts";
 import { mergeSmallBlobs } from "./merge-raw.ts";
+import { pruneJoins } from "./prune.ts";
+import { pruneTombstones } from "./prune-tombstones.ts";
 
 export interface Compaction {
   /** Lake segments folded into Parquet, and the dates that they touched. */
@@ -32,9 +34,12 @@ export async function compact(ports: Ports, { thorough = false } = {}): Promise<
       failures.push(error);
       return nothingDone;
     });
+  // A Join that got a repeated half after its batch was stored holds those posts.
+  await orElse(pruneJoins(ports), undefined);
   const erased = await orElse(eraseFromArchive(ports), 0);
   const isHeldUp = !(await orElse(eraseFromPostStore(ports, thorough), false));
   const folded = await orElse(foldLake(ports.blobs), undefined);
+  await orElse(pruneTombstones(ports), undefined);
   await orElse(
     readBans(ports.keyValues).then(({ all }) => foldHandles(ports.blobs, all, "all")),
     undefined,

@@ -17,6 +17,9 @@ import { SEGMENTS } from "../../storage/lake/segments.ts";
 import { HOUR } from "../../util/durations.ts";
 import { FORGETTING } from "../forget/in-progress.ts";
 import { hasUnfinishedReplay, resumeReplay } from "../replay.ts";
+import { pruneCounters, pruneJoins } from "./prune.ts";
+import { pruneTombstones } from "./prune-tombstones.ts";
+import { settle } from "./settle.ts";
 
 // Twice a day, so that a platform's 24 hours for honouring a delete are kept with time to spare.
 const COMPACT_EVERY = 12 * HOUR;
@@ -81,6 +84,10 @@ async function doWhatIsDue(ports: Ports): Promise<void> {
   await pruneActivity(ports);
   await pruneSources(ports.keyValues, ports.clock.now());
   await sweepFeeds(ports);
+  await settle(ports);
+  await pruneCounters(ports);
+  await pruneJoins(ports);
+  await pruneTombstones(ports);
   const depths = await ports.bus.depths();
   // With no blob waiting to be read, none can be delivered again after its receipts have gone.
   const blobQueue = depths.filter(({ queue }) => queue === "language");

@@ -2,6 +2,7 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Facts, factsOf, TALLIED_COLUMNS, type TalliedPost } from "../../model/board/facts.ts";
 import { MEASURED_COLUMNS } from "../../model/board/measures.ts";
+import { revisionOf } from "../../pipeline/counting/history.ts";
 import type { Ports } from "../../ports/index.ts";
 import type { PostStore } from "../../ports/post-store.ts";
 import { fileList } from "../../storage/lake/duckdb.ts";
@@ -39,8 +40,8 @@ async function storeDifferences(store: PostStore, lake: Lake, lakeFile: string):
   const storeFile = join(lake.scratch, "store.ndjson");
   writeFileSync(storeFile, "");
   for await (const page of store.scan()) {
-    const lines = page.map(({ key, post, revisions }) =>
-      post ? line(key, revisions.length, post.text, revisions.at(-1)?.facts) : "",
+    const lines = page.map(({ key, post, ...history }) =>
+      post ? line(key, revisionOf(history), post.text, history.revisions.at(-1)?.facts) : "",
     );
     appendFileSync(storeFile, lines.join(""));
   }

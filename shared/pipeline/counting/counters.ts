@@ -1,6 +1,7 @@
 import { type Facts, minuteOf } from "../../model/board/facts.ts";
 import type { BoardPlace } from "../../model/board/row.ts";
 import { TallySum } from "../../model/board/tally.ts";
+import type { Horizon } from "../../model/eras.ts";
 import type { Signal } from "../../model/messages.ts";
 import type { Change } from "./upsert.ts";
 
@@ -57,12 +58,16 @@ class CounterSums extends Map<string, TallySum> {
  * One signal for each Counter that the changes touch, even if they add up to zero. The Counter must still record the
  * idempotency key: if `forget` erases one of the posts and the message then comes again, the sum is no longer zero.
  */
-export function counterSignals(idempotencyKey: string, changes: readonly Change[]): Signal[] {
+export function counterSignals(idempotencyKey: string, changes: readonly Change[], settled?: Horizon): Signal[] {
   const sums = new CounterSums();
   for (const { before, after } of changes) {
     if (before && after && JSON.stringify(before) === JSON.stringify(after)) continue;
     if (before) sums.addPost(before, -1);
     if (after) sums.addPost(after, 1);
   }
-  return [...sums].map(([key, sum]) => ({ entity: "counter", key, message: { idempotencyKey, add: sum.exact() } }));
+  return [...sums].map(([key, sum]) => ({
+    entity: "counter",
+    key,
+    message: { idempotencyKey, add: sum.exact(), settled },
+  }));
 }

@@ -1,10 +1,12 @@
 import { type Facts, factsOf, minuteOf } from "../../model/board/facts.ts";
 import { COLUMN_LIST } from "../../model/columns.ts";
+import type { Horizon } from "../../model/eras.ts";
 import type { Item } from "../../model/messages.ts";
 import type { EnrichedPost } from "../../model/post.ts";
 import { deletableAccountOf } from "../../platforms/registry.ts";
 import type { PostDocument, PostStore, Revision, Tagged } from "../../ports/post-store.ts";
 import { withoutBannedCopies } from "../../storage/bookkeeping/bans.ts";
+import { revisionOf, withRevision } from "./history.ts";
 import { type Copy, copyOf, mergeCopies } from "./merge-copies.ts";
 import { DELETED, isSameEdit, RECHECK } from "./version.ts";
 
@@ -36,19 +38,23 @@ export interface UpsertResult {
 /** Gives a post from the post store the word lists that are kept only in the lake. */
 export type AddWordLists = (post: NonNullable<PostDocument["post"]>) => Promise<EnrichedPost>;
 
-type Maker = Pick<Revision, "idempotencyKey" | "run">;
+interface Maker extends Pick<Revision, "idempotencyKey" | "run"> {
+  /** The documents that it writes drop their revisions from behind this. */
+  settled?: Horizon;
+}
 
-function resultOf({ revisions, version }: PostDocument, idempotencyKey: string): UpsertResult {
+function resultOf(document: PostDocument, idempotencyKey: string): UpsertResult {
+  const { revisions, version, dropped = 0 } = document;
   const index = revisions.findIndex((revision) => revision.idempotencyKey === idempotencyKey);
   const own = revisions[index];
   const deleted = version === DELETED;
-  if (!own) return { deleted, blockedByRun: deleted && revisions.length === 1 ? revisions[0]?.run : undefined };
-  const before = revisions[index - 1];
-  const firstRun = index === 1 ? before?.run : undefined;
-  return {
-    change: { revision: index + 1, before: before?.facts, after: own.facts, copy: own.copy, firstRun },
-    deleted,
-  };
+  if (!own) return { deleted, blockedByRun: deleted && revisionOf(document) === 1 ? revisions[0]?.run : undefined };
+  const revision = dropped + index + 1;
+  const before = own.sameFacts ? own : revisions[index - 1];
+  // The revision before is dropped only once this change has been passed on, so only a worker that is very late gets here.
+  if (!before && revision > 1) return { deleted };
+  const firstRun = revision === 2 ? before?.run : undefined;
+  return { change: { revision, before: before?.facts, after: own.facts, copy: own.copy, firstRun }, deleted };
 }
 
 function reviseDocument(
@@ -56,14 +62,13 @@ function reviseDocument(
   old: PostDocument | undefined,
   { version, layers, extra }: Copy,
   post: EnrichedPost | undefined,
-  maker: Maker & Pick<Revision, "merged">,
+  { settled, ...maker }: Maker & Pick<Revision, "merged">,
   shardOf: (minute: string) => string,
 ): PostDocument {
-  const revisions = old?.revisions ?? [];
   const made: Revision = old ? { ...maker, run: undefined } : maker;
-  if (!post) return { key, version, account: old?.account, layers, extra, revisions: [...revisions, made] };
+  if (!post) return { key, version, account: old?.account, layers, extra, ...withRevision(old, made, settled) };
 
-  const before = revisions.at(-1)?.facts;
+  const before = old?.revisions.at(-1)?.facts;
   const minute = minuteOf(post.created_at);
   // A post stays in its shard, so that it is later subtracted from the same Counter that it was added to.
   const revision: Revision = {
@@ -72,14 +77,8 @@ function reviseDocument(
   };
   if (old && before && isSameEdit(old.version, version)) revision.copy = true;
   const kept = { ...post, ...WITHOUT_LAKE_ONLY_COLUMNS };
-  return {
-    key,
-    version,
-    account: deletableAccountOf(post),
-    post: kept,
-    layers,
-    revisions: [...revisions, revision],
-  };
+  const { revisions, dropped } = withRevision(old, revision, settled);
+  return { key, version, account: deletableAccountOf(post), post: kept, layers, revisions, dropped };
 }
 
 /** The copy without what it holds of banned posts and profiles, or nothing if it holds none. */
@@ -147,12 +146,7 @@ export async function blockKeys(store: PostStore, keys: readonly string[]): Prom
     const writes = pending.flatMap((key): Tagged[] => {
       const { document, etag } = found.get(key) ?? {};
       if (document?.post || document?.version === DELETED) return [];
-      return [
-        {
-          document: { key, version: DELETED, revisions: [...(document?.revisions ?? []), { idempotencyKey: "ban" }] },
-          etag,
-        },
-      ];
+      return [{ document: { key, version: DELETED, ...withRevision(document, { idempotencyKey: "ban" }) }, etag }];
     });
     pending = writes.length > 0 ? await store.write(writes) : [];
   }

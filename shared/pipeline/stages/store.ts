@@ -14,6 +14,7 @@ import { slices } from "../../util/iterables.ts";
 import { batchId } from "../counting/batches.ts";
 import { chooseShards, counterSignals } from "../counting/counters.ts";
 import { countsOf, type Outcome } from "../counting/outcomes.ts";
+import { openTicket } from "../counting/tickets.ts";
 import { type AddWordLists, blockKeys, type UpsertResult, upsertPosts } from "../counting/upsert.ts";
 import { DELETED } from "../counting/version.ts";
 import { route } from "../routing/route.ts";
@@ -78,11 +79,11 @@ export async function store(batch: StoreBatch, ports: Ports): Promise<void> {
     batch.items.flatMap(({ key, post }) => (post && isBanned(bans, post, key) ? key : [])),
   );
 
-  const idempotencyKey = idempotencyKeyOf(batch);
+  const { era, idempotencyKey, settled, close } = await openTicket(idempotencyKeyOf(batch), ports);
   const times = batch.items.flatMap(({ post }) => (post ? [post.created_at] : []));
   const results = await upsertPosts(
     posts,
-    { idempotencyKey, run: batch.run },
+    { idempotencyKey, run: batch.run, settled },
     batch.items,
     chooseShards(times, batch.shard),
     wordListsFrom(ports),
@@ -94,10 +95,12 @@ export async function store(batch: StoreBatch, ports: Ports): Promise<void> {
   await appendSegment(
     blobs,
     outcomes.flatMap((outcome, index) => segmentRows(outcome, encoded[index])),
+    era,
   );
   const signals = counterSignals(
     idempotencyKey,
     results.flatMap(({ change }) => change ?? []),
+    settled,
   );
   if (signals.length > 0) await entities.signal(signals);
   const batches = await deleteBanned(batch, outcomes, ports);
@@ -106,4 +109,5 @@ export async function store(batch: StoreBatch, ports: Ports): Promise<void> {
   await recordSetAside(keyValues, batch);
   const counts = { ...countsOf(outcomes, batch.run), rejected: batch.setAside?.length ?? 0 };
   await writeReceipt(keyValues, batch.id, { at: clock.now(), counts, batches });
+  await close();
 }

@@ -2,7 +2,8 @@
 // `UNDATED`. Its name says which, so a listing is enough to tell what it may hold. Tombstones are numbered in the same way.
 import type { BlobEntry, Blobs } from "../../ports/blobs.ts";
 import { DAY } from "../../util/durations.ts";
-import { UNDATED } from "./segments.ts";
+import { isRepeat, readLakeEras } from "./eras.ts";
+import { SEGMENTS, UNDATED } from "./segments.ts";
 
 export const POSTS = "lake/posts/";
 export const TOMBSTONES = "lake/tombstones/";
@@ -10,7 +11,7 @@ export const TOMBSTONES = "lake/tombstones/";
 const PART = /\/year=\d+\/posts_(undated|\d{4}(?:-\d\d){0,2})_\d{5,}\.parquet$/;
 /** Formats 1 and 2 had a folder for each date, with one file or numbered parts. */
 const DATE_FILE = /\/date=(?:(\d{4}-\d\d-\d\d)|__HIVE_DEFAULT_PARTITION__)\/posts(?:-\d{5,})?\.parquet$/;
-const OTHER_FILE = /\/(?:(?:\d+-)?[0-9a-f]+\.ndjson\.gz|tombstones(?:-\d{5,})?\.parquet)$/;
+const OTHER_FILE = /\/(?:(?:\d+-)?[0-9a-f]+(?:\.\d+)?\.ndjson\.gz|tombstones(?:-\d{5,})?\.parquet)$/;
 
 type Named = Pick<BlobEntry, "name">;
 
@@ -48,10 +49,17 @@ export async function listPosts(blobs: Blobs): Promise<{ files: BlobEntry[]; unf
 }
 
 /** The files that count in one of the lake's folders, without what other programs drop there, such as `_SUCCESS`. */
-export const listFolder = async (blobs: Blobs, folder: string): Promise<BlobEntry[]> =>
-  folder === POSTS
-    ? (await listPosts(blobs)).files
-    : (await blobs.list(folder)).filter(({ name }) => OTHER_FILE.test(name));
+export async function listFolder(blobs: Blobs, folder: string): Promise<BlobEntry[]> {
+  if (folder === POSTS) return (await listPosts(blobs)).files;
+  const files = (await blobs.list(folder)).filter(({ name }) => OTHER_FILE.test(name));
+  if (folder !== SEGMENTS || files.length === 0) return files;
+  const eras = await readLakeEras(blobs);
+  return files.filter((segment) => !isRepeat(segment, eras));
+}
+
+/** The lowest number that a file of tombstones must have to take new rows. */
+export const firstOpenTombstones = async (blobs: Blobs): Promise<number> =>
+  ((await readLakeEras(blobs)).closed?.lastFile ?? -1) + 1;
 
 /** ISO 8601 times in UTC. `until` is the first moment left out. */
 export interface TimeRange {

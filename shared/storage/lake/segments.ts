@@ -36,8 +36,8 @@ function timePrefix(rows: readonly SegmentRow[]): string {
   return at ? `${at.slice(0, 16).replace(/\D/g, "")}-` : "";
 }
 
-/** Writes one immutable segment: gzipped NDJSON, named by its content. Segments may land in any order, and twice. */
-export async function appendSegment(blobs: Blobs, rows: readonly SegmentRow[]): Promise<void> {
+/** Writes one immutable segment: gzipped NDJSON, named by its content and its era. Segments may land in any order, and twice. */
+export async function appendSegment(blobs: Blobs, rows: readonly SegmentRow[], era?: number): Promise<void> {
   if (rows.length === 0) return;
   // Readers tell copies of a row apart by their segment, so a segment holds each row once.
   const distinct = new Map(rows.map((row) => [`${row.revision} ${row.partition} ${row.key}`, row]));
@@ -48,5 +48,6 @@ export async function appendSegment(blobs: Blobs, rows: readonly SegmentRow[]): 
     level: 1,
     chunkSize: 256 * 1024,
   });
-  await blobs.put(`${SEGMENTS}${timePrefix(rows)}${digest(bytes)}.ndjson.gz`, bytes);
+  const ending = era === undefined ? "ndjson.gz" : `${era}.ndjson.gz`;
+  await blobs.put(`${SEGMENTS}${timePrefix(rows)}${digest(bytes)}.${ending}`, bytes);
 }

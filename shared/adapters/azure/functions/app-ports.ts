@@ -2,6 +2,7 @@ import type { InvocationContext } from "@azure/functions";
 import { FORMAT, FORMAT_ROW, migrate } from "../../../operations/migrations.ts";
 import type { Ports } from "../../../ports/index.ts";
 import { azureConfig } from "../config.ts";
+import { removalBy } from "../entity-blobs.ts";
 import { azurePorts } from "../ports.ts";
 import { durableEntities } from "./signals.ts";
 
@@ -12,7 +13,7 @@ let isKnownMigrated = false;
 export function portsOf(context: InvocationContext): Ports {
   const signaller = durableEntities(context, () => shared as Ports);
   shared ??= azurePorts(azureConfig(), signaller);
-  return { ...shared, entities: { ...shared.entities, ...signaller } };
+  return { ...shared, entities: { ...shared.entities, ...signaller, remove: removalBy(signaller) } };
 }
 
 /** Stages and timers call this first, so that they never work on data of an older format. */

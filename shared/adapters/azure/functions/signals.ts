@@ -5,8 +5,9 @@ import type { Signaller } from "../../../ports/entities.ts";
 import type { Ports } from "../../../ports/index.ts";
 import { eachAtOnce } from "../../../util/concurrency.ts";
 import { messageOf, UnavailableError } from "../../../util/errors.ts";
-import { type AzureSignal, LARGEST_INLINE } from "../entity-blobs.ts";
+import { type AzureSignal, type EntityAddress, LARGEST_INLINE, REMOVE, removeStates } from "../entity-blobs.ts";
 import { resolveBody, sendThroughBlob } from "../large-bodies.ts";
+import { instanceIdOf } from "../task-hub.ts";
 import { type Compressed, compress, decompress } from "./compression.ts";
 
 /** The binding that a function needs in order to signal. */
@@ -45,9 +46,27 @@ export function durableEntities(context: InvocationContext, ports: () => Pick<Po
     const body = Buffer.from(JSON.stringify(whole));
     return sendThroughBlob(entity, body, (ticket) => carry({ format: 2, ticket: String(ticket) }), ports());
   }
+  /** An entity that deletes its own state keeps its rows in the host's tables. Only a purge takes those. */
+  async function purge({ name, key }: EntityAddress): Promise<void> {
+    await df
+      .getClient(context)
+      .purgeInstanceHistory(instanceIdOf(name, key))
+      .catch((cause: unknown) => {
+        throw new UnavailableError(`The ${name} entity could not be removed: ${messageOf(cause)}`, { cause });
+      });
+  }
   return {
-    async signal(signals) {
-      await eachAtOnce(signals, AT_ONCE, send);
+    async signal(signals: readonly AzureSignal[]) {
+      const isRemoval = ({ operation }: AzureSignal): boolean => operation === REMOVE;
+      const removed = signals.filter(isRemoval).map(({ entity, key }) => ({ name: entity, key }));
+      // The blobs go first, since nothing would lead to them afterwards.
+      await removeStates(removed, ports().blobs);
+      await eachAtOnce(removed, AT_ONCE, purge);
+      await eachAtOnce(
+        signals.filter((signal) => !isRemoval(signal)),
+        AT_ONCE,
+        send,
+      );
     },
   };
 }
