@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import type { OpenOptions } from "../shared/adapters/local/collection.ts";
 import type { Collection } from "../shared/ports/index.ts";
-import { say, suggestCommandsFor } from "./output/terminal.ts";
+import { say, sayOverProgress, suggestCommandsFor } from "./output/terminal.ts";
 
 export interface CollectionOptions {
   data: string;
@@ -45,7 +45,8 @@ function fallBackOnSample(options: CollectionOptions): void {
 async function open(options: CollectionOptions, how: OpenOptions): Promise<Collection> {
   if (!how.create) fallBackOnSample(options);
   nameInSuggestions(options);
-  if (options.azure) return (await import("../shared/adapters/azure/collection.ts")).openAzureCollection(say);
+  if (options.azure)
+    return (await import("../shared/adapters/azure/collection.ts")).openAzureCollection(sayOverProgress);
   return (await import("../shared/adapters/local/collection.ts")).openLocalCollection(options.data, how);
 }
 

@@ -29,15 +29,17 @@ param busCapacity int = 1
 @minValue(0)
 param cosmosThroughput int = 0
 
-@description('The most instances that any one function may scale to.')
-@minValue(40)
-@maxValue(1000)
-param maximumInstances int = 40
-
 @description('Instances kept running for the entities. With 0, an idle pipeline costs less and is slower to wake.')
 @minValue(0)
 @maxValue(16)
 param readyEntityInstances int = 1
+
+// More instances of `store` would only be throttled, and billed while they wait. Serverless gives 5,000 RU/s.
+// At 25, the eight stages and the entities can all be at their ceiling within a region's quota of 250 cores.
+@description('The most instances that any one function may scale to. By default, one for each 1,250 RU/s of Cosmos DB.')
+@minValue(1)
+@maxValue(1000)
+param maximumInstances int = max(1, readyEntityInstances, min(25, (cosmosThroughput == 0 ? 5000 : cosmosThroughput) / 1250))
 
 @description('Whether posts also go to a topic with a subscription for each mood.')
 param routeByMood bool = false

@@ -95,7 +95,7 @@ async function run(options: Options): Promise<void> {
     );
     if (erasure !== "done") {
       throw new InputError(
-        'The posts are deleted, but a message that is stuck still holds up the erasing of some copies. See "tattletale dead-letters": once it goes through, upkeep erases the rest.',
+        'The posts are deleted, but work that is stuck still holds up the erasing of some copies. See "tattletale status" and "tattletale dead-letters": once it goes through, upkeep erases the rest.',
       );
     }
     const unsearched = await (await import("../../shared/operations/forget/erase-raw.ts")).unsearchedBlobs(

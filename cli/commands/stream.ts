@@ -135,6 +135,9 @@ async function stream(name: string, options: Options): Promise<void> {
           if (!failed.aborted) {
             await collection.quiet(patience).catch((error: unknown) => {
               if (!patience.aborted) throw error;
+              say(
+                "Stopped waiting for the last posts. They are archived and queued, and count once the pipeline has run.",
+              );
             });
           }
           failed.throwIfAborted();

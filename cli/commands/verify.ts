@@ -17,12 +17,13 @@ function placeOf(difference: Difference): string {
   return `board ${level} ${period}`.trim() + (shard === "0" ? "" : ` (shard ${shard})`);
 }
 
-/** Also says whether posts came in meanwhile, in which case a difference may be only work on its way. */
+/** Also says whether work was queued or came in meanwhile, in which case a difference may be only work on its way. */
 async function check(collection: Collection, signal: AbortSignal): Promise<Verdict & { isSteady: boolean }> {
-  const [{ verify }, { lakeStamp }, { unfinishedWork }] = await Promise.all([
+  const [{ verify }, { lakeStamp }, { unfinishedWork }, { isIdle }] = await Promise.all([
     import("../../shared/operations/verify/verify.ts"),
     import("../../shared/storage/lake/reader.ts"),
     import("../../shared/operations/unfinished.ts"),
+    import("../../shared/pipeline/backlog.ts"),
   ]);
   const { ports } = collection;
   await collection.quiet(signal);
@@ -32,7 +33,9 @@ async function check(collection: Collection, signal: AbortSignal): Promise<Verdi
       await (await import("../../shared/operations/verify/lake-files.ts")).refuseUnreadableParquet(ports.blobs);
     throw error;
   });
-  return { ...verdict, isSteady: !(await unfinishedWork(ports)).queued && stamp === (await lakeStamp(ports.blobs)) };
+  // A post reaches the lake before its Counter, so a reset is safe only once nothing that was recounted is on its way.
+  const isDone = (await isIdle(ports)) && !(await unfinishedWork(ports)).queued;
+  return { ...verdict, isSteady: isDone && stamp === (await lakeStamp(ports.blobs)) };
 }
 
 async function obstacleTo(
@@ -40,8 +43,12 @@ async function obstacleTo(
   { differences, isSteady }: Awaited<ReturnType<typeof check>>,
 ): Promise<string | undefined> {
   if (!isSteady)
-    return "Posts were coming in during the check, so differences may be only work on its way. Stop the producers and verify again.";
-  if ((await ports.bus.depths()).some(({ queue, dead }) => dead > 0 && (queue === "store" || queue === "publish"))) {
+    return 'Work was queued during the check, so differences may be only work on its way. Stop the producers, and verify again once "tattletale status" shows nothing waiting.';
+  const { deadCounterSignals } = await import("../../shared/operations/forget/erase-stuck.ts");
+  const dead = (await ports.bus.depths()).filter((depth) => depth.dead > 0).map(({ queue }) => queue);
+  // A Counter's signal that was retried after a reset would be counted twice.
+  const hasDeadSignal = dead.includes("merge") && (await deadCounterSignals(ports)).length > 0;
+  if (hasDeadSignal || dead.includes("store") || dead.includes("publish")) {
     return 'A dead letter may be half applied. Run "tattletale dead-letters retry" first.';
   }
   return differences.some((difference) => difference.in === "post store")

@@ -2,7 +2,7 @@ import cliProgress from "cli-progress";
 import { modelEvents } from "../../shared/analysers/transformers/events.ts";
 import { grouped } from "../../shared/util/numbers.ts";
 import { startSteps } from "./steps.ts";
-import { say } from "./terminal.ts";
+import { sayOverProgress } from "./terminal.ts";
 
 export interface Progress {
   update(done: number, records: number, postsExpected: number): void;
@@ -38,10 +38,7 @@ export function startProgress(total: number | undefined): Progress {
       furthest = Math.max(furthest, total ? done : 0);
       if (mood.posts === 0) bar.update(furthest, { records: grouped(records) });
     },
-    say(message) {
-      if (process.stderr.isTTY) process.stderr.write("\r\x1b[K");
-      say(message);
-    },
+    say: sayOverProgress,
     stop() {
       modelEvents.off("post", onPost);
       mood.steps.stop();

@@ -20,6 +20,12 @@ export function say(message: string): void {
   process.stderr.write(`${harmless(completed)}\n`);
 }
 
+/** The same, where a progress bar may be on the line. */
+export function sayOverProgress(message: string): void {
+  if (process.stderr.isTTY) process.stderr.write("\r\x1b[K");
+  say(message);
+}
+
 /** A result, on stdout. */
 export function print(text: string): void {
   process.stdout.write(`${harmless(text)}\n`);

@@ -2,8 +2,8 @@ import type { QueueDepth } from "../ports/bus.ts";
 import type { Ports } from "../ports/index.ts";
 
 // Enough to keep every worker fed, and little enough to finish soon after a stop.
-const BLOBS_AHEAD = 16;
-const POSTS_AHEAD = 100_000;
+export const BLOBS_AHEAD = 16;
+export const POSTS_AHEAD = 100_000;
 const SIGNALS_AHEAD = 2000;
 
 export const waitingIn = (depths: readonly QueueDepth[]): number =>

@@ -20,6 +20,8 @@ export interface QueueDepth {
 export interface Bus {
   /** The most that the language stage may put in one batch. */
   readonly batchLimit: { posts: number; bytes: number };
+  /** Only where stages sleep: how long a message may wait for its stage to wake. */
+  readonly wakeMilliseconds?: number;
   /** Resolves once every message is durable. A failure may leave some of them sent. */
   send<Q extends QueueName>(queue: Q, messages: readonly Messages[Q][]): Promise<void>;
   /**

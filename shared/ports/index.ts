@@ -55,8 +55,9 @@ export interface Collection {
   whileWorking<Result>(job: (signal: AbortSignal) => Promise<Result>, options?: WorkOptions): Promise<Result>;
   /**
    * Inside `whileWorking`: resolves when what is queued has been worked off and the board is rolled up.
-   * It ends even while another producer keeps the queues busy.
+   * It ends even while another producer keeps the queues busy. On Azure it also ends, and tells the user so, when
+   * the work has stopped moving.
    */
-  quiet(signal?: AbortSignal): Promise<void>;
+  quiet(signal?: AbortSignal): Promise<{ isStuck: boolean }>;
   close(): Promise<void>;
 }

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { runInNewContext } from "node:vm";
 import { digest } from "../../shared/util/digest.ts";
 import { packageFile } from "../../shared/util/package-files.ts";
 
@@ -30,4 +31,18 @@ export async function compileTemplate() {
   mkdirSync(dirname(kept), { recursive: true });
   writeFileSync(kept, JSON.stringify(printed));
   return printed;
+}
+
+/** A parameter's value in a deployment with these `given` ones. It knows the few functions that defaults use. */
+export function parameterOf(template, name, given = {}) {
+  const value = given[name] ?? template.parameters[name].defaultValue;
+  if (!String(value).startsWith("[")) return value;
+  return runInNewContext(value.slice(1, -1).replaceAll("if(", "choose("), {
+    parameters: (other) => parameterOf(template, other, given),
+    choose: (condition, yes, no) => (condition ? yes : no),
+    equals: (a, b) => a === b,
+    div: (a, b) => Math.trunc(a / b),
+    min: Math.min,
+    max: Math.max,
+  });
 }

@@ -1,13 +1,18 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { azureBus } from "../../shared/adapters/azure/bus.ts";
 import * as config from "../../shared/adapters/azure/config.ts";
+import { REQUESTS_AT_ONCE } from "../../shared/adapters/azure/post-store.ts";
 import { azureLanguage } from "../../shared/adapters/services/azure-language.ts";
 import { azureMaps } from "../../shared/adapters/services/azure-maps.ts";
+import { CHUNK_RECORDS } from "../../shared/model/chunk.ts";
 import { LOCK_SECONDS, MAX_DELIVERIES, QUEUES } from "../../shared/model/queues.ts";
 import { TIMERS } from "../../shared/operations/timers.ts";
+import { BLOBS_AHEAD, POSTS_AHEAD } from "../../shared/pipeline/backlog.ts";
 import { systemClock } from "../../shared/ports/clock.ts";
 import { packageFile } from "../../shared/util/package-files.ts";
-import { bicep, compileTemplate } from "./compile.ts";
+import { REQUEST_UNITS } from "../adapters/azure/request-units.ts";
+import { bicep, compileTemplate, parameterOf } from "./compile.ts";
 
 const ROLE_NAMES = new Map([
   ["b7e6dc6d-f1e8-4753-8033-0f276bb0955b", "Storage Blob Data Owner"],
@@ -184,6 +189,41 @@ describe.skipIf(!bicep)("the deployment template (needs Bicep: run .ci/install-b
     expect(test).toMatchObject({ timeAggregation: "Count", operator: "GreaterThan", threshold: 0 });
     expect(TIMERS).toHaveProperty(/name == "(\w+)" and success == false/.exec(query)[1]);
     expect(properties.actions.actionGroups).toContain("Microsoft.Insights/actionGroups");
+  });
+
+  describe("its defaults fit each other", () => {
+    const SERVERLESS = 5000;
+    const REGION_CORES = 250;
+    /** Real posts take up to about 1.5 KB. */
+    const write = 1.5 * REQUEST_UNITS.writeOfKilobyte;
+    const unitsOfPost = REQUEST_UNITS.read + write;
+    const { maxConcurrentCalls } = JSON.parse(readFileSync(packageFile("host.json"), "utf8")).extensions.serviceBus;
+    const batchPosts = azureBus(undefined, undefined, {}).batchLimit.posts;
+
+    test.each([0, 1000, 4000, 10_000, 50_000, 1_000_000])("with cosmosThroughput=%i", (cosmosThroughput) => {
+      const perSecond = cosmosThroughput || SERVERLESS;
+      const instances = parameterOf(main, "maximumInstances", { cosmosThroughput });
+      const postsInHand = instances * maxConcurrentCalls * batchPosts;
+      expect(instances).toBeGreaterThanOrEqual(main.parameters.maximumInstances.minValue);
+      expect(
+        (instances * REQUESTS_AT_ONCE * write) / perSecond,
+        "seconds to serve every request that is out",
+      ).toBeLessThan(0.25);
+      expect((postsInHand * unitsOfPost) / perSecond, "seconds to store every batch in hand").toBeLessThan(10);
+      expect(POSTS_AHEAD, "the backlog of ingest feeds every instance").toBeGreaterThanOrEqual(postsInHand);
+      expect(instances * (QUEUES.length + 1), "cores of the stages and the entities").toBeLessThanOrEqual(REGION_CORES);
+    });
+
+    test("serverless Cosmos DB works off the largest backlog of ingest in six minutes", () => {
+      expect(parameterOf(main, "cosmosThroughput")).toBe(0);
+      expect(((POSTS_AHEAD + BLOBS_AHEAD * CHUNK_RECORDS) * unitsOfPost) / SERVERLESS).toBeLessThan(360);
+    });
+
+    test("the ceiling may be 1, and by default is never below the ready instances", () => {
+      expect(main.parameters.maximumInstances.minValue).toBe(1);
+      expect(parameterOf(main, "maximumInstances")).toBe(4);
+      expect(parameterOf(main, "maximumInstances", { readyEntityInstances: 16 })).toBe(16);
+    });
   });
 
   test("has every parameter, output and app setting in the manual", () => {

@@ -39,3 +39,22 @@ test("a lake that has lost a file is not taken for the truth: a replay restores 
   await data.json("replay");
   expect(await data.json("verify")).toMatchObject({ posts: 2, differences: [] });
 });
+
+test("--repair waits for a Counter's dead signal, which would count twice after a reset", async () => {
+  const data = collection();
+  await data.ingest(POSTS.slice(0, 1));
+  const setApplied = (json) =>
+    data.database((sqlite) =>
+      sqlite
+        .prepare("UPDATE entities SET state = json_set(state, '$.applied', json(?)) WHERE name LIKE 'counter/%'")
+        .run(json),
+    );
+  setApplied("null");
+  await data.ingest([tweet(3, "In the same minute")]);
+  setApplied("[]");
+
+  const { status, stderr } = await data.run(["verify", "--repair"]);
+  await data.json("dead-letters", "retry");
+  expect(await data.json("counters")).toMatchObject({ posts: 2 });
+  expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringContaining("dead-letters retry") });
+});

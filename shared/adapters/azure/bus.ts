@@ -8,6 +8,7 @@ import { UnavailableError } from "../../util/errors.ts";
 import type { Lazy } from "./clients.ts";
 import { call } from "./failures.ts";
 import { discardBody, LARGEST_BODY, removeOrphans, resolveBody, sendThroughBlob } from "./large-bodies.ts";
+import { PATIENCE } from "./patience.ts";
 import { bodyOf, idOf, type Received, type ServiceBus } from "./service-bus.ts";
 
 const causeOf = ({ deadLetterReason, deadLetterErrorDescription }: Received): string =>
@@ -38,6 +39,7 @@ export function azureBus(
 
   return {
     batchLimit: { posts: 100, bytes: 48 * 1024 },
+    wakeMilliseconds: PATIENCE.asleep,
 
     send: (queue, messages) => send(queue, messages.map(encode)),
 

@@ -29,6 +29,11 @@ const serviceBusSdk = (): typeof import("@azure/service-bus") => loadLibrary("@a
 
 const delays = { retryDelayInMs: RETRIES.firstDelayMs, maxRetryDelayInMs: RETRIES.longestDelayMs };
 const retryOptions = { maxRetries: RETRIES.count, ...delays };
+/**
+ * Cosmos DB asks for pauses of milliseconds, so the SDK's nine tries can be gone in a moment, and the one request
+ * that gives up makes its whole batch start again. Let the time decide instead.
+ */
+const THROTTLING_RETRIES = { maxRetryAttemptCount: 3000, maxWaitTimeInSeconds: 30 };
 const storageOptions = { retryOptions: { maxTries: RETRIES.count + 1, ...delays } };
 
 /** Not DefaultAzureCredential: on a laptop it would probe the metadata address, and might sign in as someone else. */
@@ -104,8 +109,11 @@ export function azureClients({ bus, blobs, tables, queues, cosmos, identity }: A
 
     posts: lazy(async () => {
       const { CosmosClient } = await import("@azure/cosmos");
-      // The account has one region, and with discovery on the SDK takes minutes to give up on it.
-      const connectionPolicy = { enableEndpointDiscovery: false };
+      const connectionPolicy = {
+        // The account has one region, and with discovery on the SDK takes minutes to give up on it.
+        enableEndpointDiscovery: false,
+        retryOptions: THROTTLING_RETRIES,
+      };
       const client = new CosmosClient(
         "endpoint" in cosmos
           ? { endpoint: cosmos.endpoint, aadCredentials: await credential(), connectionPolicy }

@@ -1,5 +1,6 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Container, SqlQuerySpec } from "@azure/cosmos";
+import pLimit from "p-limit";
 import pMap from "p-map";
 import { withCurrentNames } from "../../model/stored-names.ts";
 import type { PostDocument, PostStore, Tagged } from "../../ports/post-store.ts";
@@ -8,8 +9,11 @@ import type { Lazy } from "./clients.ts";
 import { call, isConflict, statusOf, when } from "./failures.ts";
 import { checkFormat, FORMAT } from "./format.ts";
 
-/** Point operations, not bulk: the SDK retries each one that is throttled, and a read costs one request unit. */
-const AT_ONCE = { concurrency: 32 };
+/**
+ * For the whole process, however many batches it holds: a throttled request keeps its turn while it waits, and so slows
+ * the rest. They are point operations, not bulk, because the SDK then retries each one alone.
+ */
+export const REQUESTS_AT_ONCE = 32;
 const PAGE = 1000;
 const ACCOUNTS_A_QUERY = 100;
 
@@ -38,6 +42,12 @@ function documentOf(item: Item): PostDocument {
 }
 
 export function azurePostStore(container: Lazy<Container>): PostStore {
+  const inTurn = pLimit(REQUESTS_AT_ONCE);
+  const each = <Input, Result>(
+    inputs: Iterable<Input>,
+    request: (input: Input) => Promise<Result>,
+  ): Promise<Result[]> => pMap(inputs, (input) => inTurn(request, input), { concurrency: REQUESTS_AT_ONCE });
+
   const readOne = (key: string): Promise<Tagged | undefined> =>
     call("Cosmos DB", async (abortSignal) => {
       const id = digest(key);
@@ -80,17 +90,17 @@ export function azurePostStore(container: Lazy<Container>): PostStore {
 
   return {
     async read(keys) {
-      const found = await pMap(new Set(keys), readOne, AT_ONCE);
+      const found = await each(new Set(keys), readOne);
       return new Map(found.filter((tagged) => tagged !== undefined).map((tagged) => [tagged.document.key, tagged]));
     },
 
     async write(documents) {
-      const written = await pMap(documents, writeOne, AT_ONCE);
+      const written = await each(documents, writeOne);
       return documents.filter((_, index) => !written[index]).map(({ document }) => document.key);
     },
 
     async remove(documents) {
-      const removed = await pMap(documents, removeOne, AT_ONCE);
+      const removed = await each(documents, removeOne);
       return documents.filter((_, index) => !removed[index]).map(({ key }) => key);
     },
 

@@ -17,7 +17,10 @@ export function collectionOf(ports: LocalPorts, unlock: () => void): Collection 
     ports,
     name: ports.database.folder,
     whileWorking: async (job, options) => (await runner()).runPipeline(ports, job, options),
-    quiet: async (signal) => (await runner()).untilQuiet(ports, signal),
+    async quiet(signal) {
+      await (await runner()).untilQuiet(ports, signal);
+      return { isStuck: false };
+    },
     async close() {
       ports.close();
       unlock();

@@ -59,7 +59,7 @@ export async function openReadOnly(folder: string): Promise<Collection> {
     name: folder,
     isReadOnly: true,
     whileWorking: (job) => job(new AbortController().signal),
-    quiet: async () => undefined,
+    quiet: async () => ({ isStuck: false }),
     close: async () => ports.close(),
   };
 }

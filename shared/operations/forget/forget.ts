@@ -13,8 +13,10 @@ const ROUNDS = 4;
 export async function eraseUntilDone(collection: Collection, signal: AbortSignal): Promise<Erasure> {
   let erasure: Erasure = "queued";
   for (let round = 0; round < ROUNDS && erasure === "queued"; round++) {
-    await collection.quiet(signal);
+    const { isStuck } = await collection.quiet(signal);
     erasure = await eraseWhatIsForgotten(collection.ports);
+    // A Counter that has yet to subtract a post still holds its author's name.
+    if (isStuck) return "held";
   }
   return erasure;
 }

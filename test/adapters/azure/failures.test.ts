@@ -70,7 +70,7 @@ const BUSY = { status: 503, headers: { "x-ms-error-code": "ServerBusy", "retry-a
 const THROTTLED = {
   "Blob Storage": BUSY,
   "Table Storage": BUSY,
-  "Cosmos DB": { status: 429, headers: { "x-ms-retry-after-ms": "1" }, body: '{"message":"Request rate is large"}' },
+  "Cosmos DB": { status: 429, headers: { "x-ms-retry-after-ms": "1000" }, body: '{"message":"Request rate is large"}' },
 };
 
 describe.each(Object.keys(WRITES))("%s", (service) => {

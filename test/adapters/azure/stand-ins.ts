@@ -18,6 +18,7 @@ import {
 } from "../../../shared/adapters/azure/config.ts";
 import { CONTROL_QUEUES } from "../../../shared/adapters/azure/task-hub.ts";
 import { QUEUES } from "../../../shared/model/queues.ts";
+import { withRequestUnits } from "./request-units.ts";
 import { startServiceBusDouble } from "./service-bus-double.ts";
 
 const ACCOUNT = "example";
@@ -64,6 +65,7 @@ async function startCosmos() {
   const server = createHttpServer({ keepAlive: true });
   // A busy test process would otherwise close a connection just as the SDK reuses it.
   server.keepAliveTimeout = 0;
+  const requestUnits = withRequestUnits(server);
   await once(server.listen(0, "127.0.0.1"), "listening");
   const connectionString = `AccountEndpoint=http://127.0.0.1:${server.address().port};AccountKey=dGVzdA==`;
   const client = new CosmosClient({ connectionString, connectionPolicy: { enableEndpointDiscovery: false } });
@@ -72,6 +74,7 @@ async function startCosmos() {
   client.dispose();
   return {
     connectionString,
+    requestUnits,
     stop: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
   };
 }
@@ -82,6 +85,7 @@ async function startCosmos() {
  *
  * `env` configures the functions or `--azure`. `counts` are the bus's operations so far. `bus.broker` has `depth(queue)`
  * and `expireLocks()`, and `bus.refuseSends()` injects faults. The task hub's control queues exist, and are empty.
+ * `requestUnits.limitTo()` throttles Cosmos DB.
  */
 export async function startStandIns({ routeByMood = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "tattletale-azure-"));
@@ -106,6 +110,7 @@ export async function startStandIns({ routeByMood = false } = {}) {
     env,
     bus,
     counts: bus.broker.counts,
+    requestUnits: cosmos.requestUnits,
     async stop() {
       await Promise.all([storage.stop(), cosmos.stop(), bus.stop()]);
       rmSync(folder, { recursive: true, force: true });
