@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
+import { unlessThrown } from "../util/errors.ts";
 import { packageFile } from "../util/package-files.ts";
 import { loadOwnData } from "./installed.ts";
 
@@ -15,7 +16,9 @@ export const modelPath = (name: string): string => packageFile("data", `${name}-
 
 export const readModel = <Model>(name: string): Model =>
   loadOwnData(() => {
-    const model = JSON.parse(gunzipSync(readFileSync(modelPath(name))).toString());
+    const bytes = readFileSync(modelPath(name));
+    const model = unlessThrown(() => JSON.parse(gunzipSync(bytes).toString()));
+    if (!model) throw new Error(`${modelPath(name)} is damaged.`);
     if (model.version !== MODEL_VERSION) throw new Error(`${modelPath(name)} is not of version ${MODEL_VERSION}.`);
     return model;
   });

@@ -1,13 +1,16 @@
 import type { EntityContext, EntityHandler } from "durable-functions";
 import type { Outgoing } from "../../../model/messages.ts";
+import type { EntityName } from "../../../model/queues.ts";
 import { withCurrentNames } from "../../../model/stored-names.ts";
 import { runStageOn } from "../../../pipeline/stages/run.ts";
 import { systemClock } from "../../../ports/clock.ts";
 import type { Entity } from "../../../ports/entities.ts";
 import { messageOf, UnavailableError } from "../../../util/errors.ts";
 import { TIDY } from "../entity-blobs.ts";
+import { PROBE_OPERATION } from "../probe.ts";
 import { isMigrated, portsOf } from "./app-ports.ts";
 import { blobOfState, type Kept, keepState, loadState, type Saved, tidy } from "./entity-state.ts";
+import { answer } from "./probes.ts";
 import { type Carried, readSignal, TRICKLE_STEP } from "./signals.ts";
 
 type Context = EntityContext<Kept>;
@@ -69,6 +72,8 @@ async function operate<State, Message>(step: Entity<State, Message>, context: Co
   const { df } = context;
   const { blobs } = portsOf(context);
   const entity = { name: df.entityName, key: df.entityKey };
+  if (df.operationName === PROBE_OPERATION)
+    return answer((df.getInput() as { id: string }).id, entity.name as EntityName, context);
   const old = df.getState();
   if (df.operationName === TIDY) {
     if (old && run.committed) df.setState(await tidy(run.committed, old, entity, blobs));

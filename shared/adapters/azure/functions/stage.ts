@@ -6,6 +6,7 @@ import { BUS_CONNECTION } from "../config.ts";
 import { withBodies } from "../large-bodies.ts";
 import { ensureMigrated, portsOf } from "./app-ports.ts";
 import { deliver } from "./deliver.ts";
+import { withoutProbes } from "./probes.ts";
 import { DURABLE_CLIENT } from "./signals.ts";
 
 /** The host honours `dataType`, though the typings leave it out. */
@@ -34,7 +35,9 @@ export function stageFunction(name: StageName): StageFunction {
     handler: (received, context) => {
       const ports = portsOf(context);
       return deliver([received ?? Buffer.alloc(0)].flat(), {
-        async run(bodies) {
+        async run(delivered) {
+          const bodies = await withoutProbes(delivered, name, context);
+          if (bodies.length === 0) return;
           await ensureMigrated(ports);
           return withBodies(bodies, ports.blobs, (whole) => runDelivery(name, whole, ports, deliveryOf(context)));
         },
