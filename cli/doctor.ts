@@ -1,10 +1,11 @@
 import type { DoctorOptions } from "../shared/adapters/azure/doctor/doctor.ts";
+import { PATIENCE } from "../shared/adapters/azure/patience.ts";
 import type { Check } from "../shared/operations/doctor/check.ts";
 import { listed } from "../shared/util/lists.ts";
 import { startSteps } from "./output/steps.ts";
 
-/** `upkeep` runs every five minutes, and any function may take two more to wake. */
-export const DEFAULT_TIMEOUT_SECONDS = 480;
+/** Long enough for a function to wake after a dead instance held its probe, or for `upkeep` to come round. */
+export const DEFAULT_TIMEOUT_SECONDS: number = PATIENCE.hidden / 1000;
 
 const NAMED_AT_MOST = 3;
 

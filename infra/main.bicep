@@ -55,6 +55,12 @@ param languageKey string = ''
 @secure()
 param mapsKey string = ''
 
+@description('Set by npm run deploy: the parameters that it gives again next time. A key named here stays in use.')
+param remembered array = []
+
+var usesLanguageKey = !empty(languageKey) || contains(remembered, 'languageKey')
+var usesMapsKey = !empty(mapsKey) || contains(remembered, 'mapsKey')
+
 var unique = uniqueString(resourceGroup().id, name)
 
 // Made before the app, so that the app has its roles when it first starts.
@@ -112,7 +118,7 @@ module monitor 'monitor.bicep' = {
 
 var vaultName = '${name}${unique}'
 
-module vault 'vault.bicep' = if (!empty(languageKey) || !empty(mapsKey)) {
+module vault 'vault.bicep' = if (usesLanguageKey || usesMapsKey) {
   name: '${name}-vault'
   params: {
     name: vaultName
@@ -159,10 +165,11 @@ module app 'app.bicep' = {
       TATTLETALE_IDENTITY: identity.properties.clientId
       TATTLETALE_ROUTE_BY_MOOD: string(routeByMood)
     }
-    serviceSettings: union(empty(languageKey) ? {} : languageSettings, empty(mapsKey) ? {} : mapsSettings)
+    serviceSettings: union(usesLanguageKey ? languageSettings : {}, usesMapsKey ? mapsSettings : {})
   }
 }
 
+output groupId string = resourceGroup().id
 output appName string = app.outputs.name
 output dashboard string = 'https://${app.outputs.host}/dashboard/'
 output busNamespace string = bus.outputs.host

@@ -1,7 +1,7 @@
 // Control characters and direction overrides in a post could rewrite the screen or disguise a line.
 const UNSAFE = /[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+export const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 export const harmless = (text: string): string => text.replace(UNSAFE, escaped);
 

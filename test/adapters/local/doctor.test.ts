@@ -77,11 +77,10 @@ test("a damaged model is named, and a folder that is not there yet is no failure
   expect(existsSync(join(data.folder, ".."))).toBe(false);
 });
 
-describe("a collection", async () => {
-  let sound;
+describe("a collection", () => {
+  const sound = collection();
   async function copy() {
-    if (!sound) {
-      sound = collection();
+    if (!existsSync(sound.folder)) {
       await sound.ingest(Array.from({ length: 40 }, (_, at) => tweet(at + 1, `What a lovely morning on ferry ${at}`)));
       await sound.json("compact");
       await sound.ingest([tweet(99, "What a lovely evening on the bus")]);

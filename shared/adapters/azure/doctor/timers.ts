@@ -1,15 +1,14 @@
 import { TIMERS } from "../../../operations/timers.ts";
 import type { Ports } from "../../../ports/index.ts";
 import type { KeyValue } from "../../../ports/key-values.ts";
-import { HOUR, MINUTE } from "../../../util/durations.ts";
+import { HOUR } from "../../../util/durations.ts";
 import { collect } from "../../../util/iterables.ts";
+import { WAKE_SECONDS } from "../patience.ts";
 import { HEARTBEATS, type Heartbeat, type TimerName } from "../probe.ts";
 
 export const TIMER_NAMES = Object.keys(TIMERS) as TimerName[];
 export type Heartbeats = Partial<Record<TimerName, Heartbeat>>;
 
-/** A timer's instance may have to wake first. */
-const LATENESS = 2 * MINUTE;
 /** `functionTimeout` in host.json. */
 const LONGEST_RUN = HOUR;
 
@@ -29,7 +28,7 @@ export async function watchTimers({ keyValues, clock }: Ports): Promise<(build?:
     if (!upkeep || upkeep.app.build !== (build ?? alive.rollUp?.app.build)) return alive;
     // The app's own clock where possible, since this machine's may be wrong.
     const age = (alive.rollUp?.at ?? clock.now()) - upkeep.at;
-    return age < (upkeep.isRunning ? LONGEST_RUN : TIMERS.upkeep.everySeconds * 1000 + LATENESS)
+    return age < (upkeep.isRunning ? LONGEST_RUN : (TIMERS.upkeep.everySeconds + WAKE_SECONDS) * 1000)
       ? { ...alive, upkeep }
       : alive;
   };
