@@ -2,11 +2,12 @@ import type { Masker } from "../analysers/text/masker.ts";
 import { POST_COLUMNS } from "../storage/lake/columns.ts";
 import { blameQuery, type Held, type Lake } from "../storage/lake/reader.ts";
 import { csv } from "./export/csv.ts";
+import { csvLines } from "./export/csv-lines.ts";
 import type { ExportFormat } from "./export/formats.ts";
 import { geojson, idLines, ndjson } from "./export/json.ts";
 import { exportedLabels } from "./export/labels.ts";
 import { maskedPosts } from "./export/masked.ts";
-import { withOwnColumns } from "./export/own-columns.ts";
+import { findOwnColumns } from "./export/own-columns.ts";
 import { definePseudonyms, pseudonymised } from "./export/pseudonyms.ts";
 import { avroFile, parquet } from "./export/typed.ts";
 import { xlsx } from "./export/xlsx.ts";
@@ -80,18 +81,28 @@ export async function exportPosts(
     posts = pseudonymised(posts, [...new Set(kept)], labels);
   }
 
+  const order = { by, limit: filter.limit };
   let held: Held;
   if (sql) {
     if (isNarrowed) await lake.labels.replaceRevisions(`FROM ${(await lake.hold(posts, parameters)).table}`);
     held = await lake.hold(`FROM (\n${sql.trimEnd().replace(/;$/, "")}\n) ${limit}`).catch(blameQuery);
   } else if (ids || !format) {
     held = await lake.hold(`SELECT id FROM (${posts}) ORDER BY ${by} ${limit}`, parameters);
+  } else if (format === "csv" && !mask && by === OLDEST_FIRST) {
+    const extras = `SELECT extra FROM (${posts}) ${limit ? `ORDER BY ${by} ${limit}` : "WHERE extra IS NOT NULL"}`;
+    const own = await lake.holdOnlyDuring(async () =>
+      findOwnColumns(lake, (await lake.hold(extras, parameters)).table, format, labels),
+    );
+    const whole = own.sqlOf(`(${posts})`);
+    const columns = own.typed((await lake.hold(`${whole} LIMIT 0`, parameters)).columns);
+    return { ...(await csvLines(lake, { sql: whole, columns }, order, parameters)), notes: [...notes, ...own.notes] };
   } else {
-    const order = { by, limit: filter.limit };
     const columns = [...POST_COLUMNS, ...labels.map(({ column }) => column)];
     const sorted = await lake.holdSorted(`SELECT ${columns} FROM (${posts})`, order, parameters);
-    const own = await withOwnColumns(lake, sorted, format, labels);
-    held = mask ? maskedPosts(own.held, mask) : own.held;
+    const own = await findOwnColumns(lake, sorted.table, format, labels);
+    const whole = await lake.view(own.sqlOf(sorted.table));
+    held = { ...whole, columns: own.typed(whole.columns) };
+    if (mask) held = maskedPosts(held, mask);
     notes.push(...own.notes);
   }
   return { rows: held.count, notes, content: format ? WRITERS[format](held, lake) : idLines(held) };
