@@ -1,5 +1,7 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
+import { setTimeout } from "node:timers/promises";
 import { dashboardAddress } from "../dashboard-address.ts";
 import { beside, CLI, measure, quantile } from "./process.ts";
 
@@ -30,7 +32,25 @@ async function median(time: () => Promise<number>): Promise<number> {
   return quantile(times, 0.5);
 }
 
-/** Times each command as a whole process, each API call as a whole request, and an export of every post. */
+/** In milliseconds. */
+async function timeRequest(url: URL): Promise<number> {
+  const start = performance.now();
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} gave ${await response.text()}`);
+  await response.arrayBuffer();
+  return performance.now() - start;
+}
+
+/** Also asks for the counters meanwhile, to see whether the server keeps answering. */
+async function timeNetwork(base: string): Promise<string> {
+  const network = timeRequest(new URL("api/network", base));
+  const waits: number[] = [];
+  do waits.push(await timeRequest(new URL("api/counters", base)));
+  while (!(await Promise.race([network, setTimeout(100)])));
+  return `${((await network) / 1000).toFixed(1)} s; the slowest of ${waits.length} other requests took ${Math.round(Math.max(...waits))} ms`;
+}
+
+/** Times each command as a whole process, each API call as a whole request, the graph, and an export of every post. */
 export async function timeAnswers(folder: string, scratch: string, report: Report): Promise<void> {
   for (const command of COMMANDS) {
     const args = command === "--help" ? [command] : [...command.split(" "), "--data", folder];
@@ -41,29 +61,24 @@ export async function timeAnswers(folder: string, scratch: string, report: Repor
     const base = await dashboardAddress(stdout as Readable);
     let year = 2000;
     for (const address of ADDRESSES) {
-      const request = async (): Promise<number> => {
+      const request = (): Promise<number> => {
         const url = new URL(`api/${address}`, base);
         // Another filter each time, which leaves nothing out, so that no answer comes from a cache.
         if (address !== "overview") url.searchParams.set("since", `${year++}-01-01`);
-        const start = performance.now();
-        const response = await fetch(url);
-        if (!response.ok) throw new Error(`${url} gave ${await response.text()}`);
-        await response.arrayBuffer();
-        return performance.now() - start;
+        return timeRequest(url);
       };
       report(`GET /api/${address}`, `${Math.round(await median(request))} ms`);
     }
+    report("GET /api/network", await timeNetwork(base));
   });
 
-  const { seconds, peakMegabytes } = await measure(
-    CLI,
-    "export",
-    "--format",
-    "csv",
-    "--out",
-    join(scratch, "export.csv"),
-    "--data",
-    folder,
-  );
-  report("export --format csv", `${seconds.toFixed(1)} s, peak ${Math.round(peakMegabytes)} MB`);
+  const csv = join(scratch, "export.csv");
+  for (const command of [["graph"], ["export", "--out", csv]]) {
+    const { seconds, peakMegabytes } = await measure(CLI, ...command, "--data", folder);
+    report(
+      command.join(" ").replace(csv, "posts.csv"),
+      `${seconds.toFixed(1)} s, peak ${Math.round(peakMegabytes)} MB`,
+    );
+  }
+  rmSync(csv);
 }

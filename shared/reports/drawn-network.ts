@@ -3,7 +3,7 @@ import type { Lake } from "../storage/lake/reader.ts";
 import { loadLibrary } from "../util/late-libraries.ts";
 import { conditionFor } from "./condition-text.ts";
 import type { Filter } from "./filter.ts";
-import { type GraphEdge, type GraphNode, type Network, type RankedGraph, rankGraph } from "./graph.ts";
+import { type GraphEdge, type GraphNode, leadersOf, type Network, type RankedGraph, rankGraph } from "./graph.ts";
 import type { Narrowing } from "./narrow.ts";
 
 // These packages' types describe ES modules, but Node loads them as CommonJS.
@@ -81,11 +81,9 @@ function communitiesOf(byRank: readonly GraphNode[], ties: readonly Tie[]): Map<
 export async function drawnNetwork(lake: Lake, filter: Filter, network: Network): Promise<DrawnNetwork> {
   const graph = await rankGraph(lake, filter, network);
   const limit = filter.limit ?? (network === "all" ? PER_KIND : 2 * PER_KIND);
-  const leaders = await lake.rows<GraphNode>(
-    `FROM ${graph.nodes.table} WHERE kind <> 'post'
-    QUALIFY row_number() OVER (PARTITION BY kind ORDER BY pagerank DESC, id) <= ${limit} ORDER BY pagerank DESC, id`,
-  );
-  const pairs = await lake.hold(tiesOfLeaders(graph), { ids: leaders.map(({ id }) => id) });
+  const leading = await lake.hold(leadersOf(graph, ["user", "hashtag", "link"], limit));
+  const ids = (await lake.rows<{ id: string }>(`SELECT id FROM ${leading.table}`)).map(({ id }) => id);
+  const pairs = await lake.hold(tiesOfLeaders(graph), { ids });
   const ties = await lake.rows<Tie>(
     `SELECT DISTINCT least(leader, other) AS source, greatest(leader, other) AS target, weight FROM (
       FROM ${pairs.table} WHERE is_leader
@@ -100,9 +98,13 @@ export async function drawnNetwork(lake: Lake, filter: Filter, network: Network)
     QUALIFY row_number() OVER (PARTITION BY leader ORDER BY weight DESC, leaders DESC, pagerank DESC, id) <= ${NEIGHBOURS_A_LEADER}`,
   );
   const neighbourTies = await lake.rows<Tie>(`FROM ${closest.table} ORDER BY weight DESC, source, target`);
-  const neighbours = await lake.rows<GraphNode>(
-    `FROM ${graph.nodes.table} WHERE id IN (SELECT target FROM ${closest.table}) ORDER BY pagerank DESC, id`,
+  const shown = await graph.labelled(
+    `FROM ${leading.table} UNION ALL FROM ${graph.nodes.table} WHERE id IN (SELECT target FROM ${closest.table})`,
   );
+  const byRank = await lake.rows<GraphNode>(`FROM ${shown.table} ORDER BY pagerank DESC, id`);
+  const leaderIds = new Set(ids);
+  const leaders = byRank.filter(({ id }) => leaderIds.has(id));
+  const neighbours = byRank.filter(({ id }) => !leaderIds.has(id));
   const communities = communitiesOf([...leaders, ...neighbours], [...ties, ...neighbourTies]);
   const sources = await lake.rows("SELECT DISTINCT source FROM revisions LIMIT 2");
   const drawn = (node: GraphNode): DrawnNode => ({

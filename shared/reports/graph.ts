@@ -1,8 +1,6 @@
-import { getHeapStatistics } from "node:v8";
-import type { GraphConstructor } from "graphology-types";
+import { setImmediate } from "node:timers/promises";
+import { limitMemory } from "../storage/lake/duckdb.ts";
 import type { Held, Lake } from "../storage/lake/reader.ts";
-import { InputError } from "../util/errors.ts";
-import { loadLibrary } from "../util/late-libraries.ts";
 import type { Filter } from "./filter.ts";
 import {
   isDirected,
@@ -15,17 +13,11 @@ import {
   WRITER,
   withNodes,
 } from "./graph/networks.ts";
+import { type Arcs, pagerank } from "./graph/pagerank.ts";
 import { standardLinkOf } from "./links.ts";
-import { figure } from "./notes.ts";
 import { selectionOf } from "./selection.ts";
 
 export { NETWORKS, type Network, type NodeKind } from "./graph/networks.ts";
-
-// These packages' types describe ES modules, but Node loads them as CommonJS.
-const Graph: GraphConstructor = loadLibrary("graphology");
-const pagerank: typeof import("graphology-metrics/centrality/pagerank.js").default = loadLibrary(
-  "graphology-metrics/centrality/pagerank",
-);
 
 export interface GraphNode {
   /** `user:twitter/ada_example`, `post:twitter/123`, `hashtag:ferry` or `link:https://example.com`. */
@@ -48,45 +40,39 @@ export interface GraphEdge {
 
 export interface RankedGraph {
   directed: boolean;
-  /** `GraphNode`s, the most important first. */
+  /** `GraphNode`s without their labels. Neither they nor the edges are in any order. */
   nodes: Held;
   edges: Held;
+  /** The nodes that this SQL selects from `nodes`, as whole `GraphNode`s, the most important first. It reads every post again. */
+  labelled(nodes: string): Promise<Held>;
 }
 
-/** What graphology and its PageRank take for each node or edge, with room to spare. */
-const HEAP_BYTES_EACH = 600;
-/** The library stops when all ranks together move less than this times the number of nodes. */
-const TOTAL_ERROR = 1e-10;
+const RANKS_AT_A_TIME = 20_000;
 
-function refuseTooLarge(nodes: number, edges: number): void {
-  const needed = (nodes + edges) * HEAP_BYTES_EACH;
-  if (needed <= getHeapStatistics().heap_size_limit) return;
-  throw new InputError(
-    (option) =>
-      `A graph of ${figure(nodes)} nodes and ${figure(edges)} edges does not fit in memory: narrow the filter, choose ` +
-      `${option("network")} mentions or hashtags, or set NODE_OPTIONS=--max-old-space-size=${Math.ceil(needed / 2 ** 20)}.`,
-  );
-}
-
-/** Returns the name of a table of `number` and `pagerank`. The graph in memory holds only numbers. */
-async function rank(lake: Lake, order: number, arcs: Held, directed: boolean): Promise<string> {
-  refuseTooLarge(order, arcs.count);
-  const graph = new Graph({ type: directed ? "directed" : "undirected" });
-  for (let number = 0; number < order; number++) graph.addNode(number);
-  let key = 0;
-  for await (const page of arcs.pages<{ tail: number; head: number; weight: number }>()) {
-    for (const { tail, head, weight } of page) graph.addEdgeWithKey(key++, tail, head, { weight });
+async function readArcs({ connection }: Lake, { table, count }: Held): Promise<Arcs> {
+  const arcs = { tails: new Int32Array(count), heads: new Int32Array(count), weights: new Float64Array(count) };
+  let read = 0;
+  for await (const chunk of await connection.stream(`SELECT tail, head, weight FROM ${table}`)) {
+    [arcs.tails, arcs.heads, arcs.weights].forEach((values, at) => {
+      values.set(chunk.getColumnValues(at) as number[], read);
+    });
+    read += chunk.rowCount;
   }
-  const ranks =
-    order > 0 ? pagerank(graph, { getEdgeWeight: "weight", tolerance: TOTAL_ERROR / order, maxIterations: 1000 }) : {};
+  // A stream that fails just ends.
+  if (read < count) throw new Error(`DuckDB stopped ${count - read} edges short of the graph.`);
+  return arcs;
+}
 
-  await lake.connection.run("CREATE OR REPLACE TABLE lake.ranks (number INTEGER, pagerank DOUBLE)");
-  const appender = await lake.connection.createAppender("ranks", "lake");
-  for (let number = 0; number < order; number++) {
+/** Returns the name of a table of `number` and `pagerank`. */
+async function storeRanks({ connection }: Lake, ranks: Float64Array): Promise<string> {
+  await connection.run("CREATE OR REPLACE TABLE lake.ranks (number INTEGER, pagerank DOUBLE)");
+  const appender = await connection.createAppender("ranks", "lake");
+  for (let number = 0; number < ranks.length; number++) {
     appender.appendInteger(number);
     // Further digits are noise, and would break ties.
     appender.appendDouble(Number(ranks[number]?.toPrecision(9)));
     appender.endRow();
+    if (number % RANKS_AT_A_TIME === 0) await setImmediate();
   }
   appender.closeSync();
   return "lake.ranks";
@@ -102,10 +88,11 @@ const LABELS = `
     UNION ALL SELECT referred, ${OPENING}, 2 FROM selected WHERE kind = 'repost'
     UNION ALL
     SELECT 'link:' || ${standardLinkOf("url")}, url, -count(*) FROM (SELECT unnest(urls) AS url FROM selected) GROUP BY url)
-  WHERE id IN (SELECT id FROM numbered) GROUP BY id`;
+  WHERE id IN (SELECT id FROM wanted) GROUP BY id`;
 
 /** The network of the filter's posts, ranked by weighted PageRank. The filter's limit plays no part. */
 export async function rankGraph(lake: Lake, filter: Filter, network: Network): Promise<RankedGraph> {
+  await limitMemory(lake.connection);
   const { where, parameters } = await selectionOf(lake, filter);
   const directed = isDirected(network);
   const posts = `FROM revisions WHERE ${where}`;
@@ -113,25 +100,41 @@ export async function rankGraph(lake: Lake, filter: Filter, network: Network): P
   const selected = `WITH selected AS NOT MATERIALIZED (${withNodes(posts, sharedIds.table)})`;
   const edges = await lake.hold(
     `${selected} SELECT tail AS source, head AS target, min(kind) AS kind, count(*) AS weight
-    FROM (${TIES[network]}) WHERE tail <> head GROUP BY tail, head ORDER BY source, target`,
+    FROM (${TIES[network]}) WHERE tail <> head GROUP BY tail, head`,
     parameters,
   );
   const numbered = await lake.hold(`
     SELECT id, (row_number() OVER (ORDER BY id) - 1)::INTEGER AS number
     FROM (SELECT source AS id FROM ${edges.table} UNION SELECT target FROM ${edges.table})`);
-  const arcs = await lake.hold(`
+  const oneWay = `
     SELECT tails.number AS tail, heads.number AS head, weight::INTEGER AS weight FROM ${edges.table}
-    JOIN ${numbered.table} AS tails ON tails.id = source JOIN ${numbered.table} AS heads ON heads.id = target ORDER BY ALL`);
-  const ranks = await rank(lake, numbered.count, arcs, directed);
-  const nodes = await lake.hold(
-    `${selected}, numbered AS (FROM ${numbered.table})
-    SELECT id, split_part(id, ':', 1) AS kind,
-      coalesce(label, regexp_replace(id, '^(?:(?:user|post):\\w+/|\\w+:)', '')) AS label, pagerank
-    FROM numbered JOIN ${ranks} USING (number) LEFT JOIN (${LABELS}) USING (id) ORDER BY pagerank DESC, id`,
-    parameters,
+    JOIN ${numbered.table} AS tails ON tails.id = source JOIN ${numbered.table} AS heads ON heads.id = target`;
+  const back = directed ? "" : "UNION ALL SELECT head, tail, weight FROM arcs";
+  // In one order, so that the same posts give the same ranks to the last digit.
+  const arcs = await lake.holdOnlyDuring(async () =>
+    readArcs(lake, await lake.hold(`WITH arcs AS (${oneWay}) FROM arcs ${back} ORDER BY ALL`)),
   );
-  return { directed, nodes, edges };
+  const ranks = await storeRanks(lake, await pagerank(numbered.count, arcs));
+  const nodes = await lake.hold(
+    `SELECT id, split_part(id, ':', 1) AS kind, pagerank FROM ${numbered.table} JOIN ${ranks} USING (number)`,
+  );
+  async function labelled(sql: string): Promise<Held> {
+    const wanted = await lake.hold(sql);
+    return lake.hold(
+      `${selected}, wanted AS NOT MATERIALIZED (FROM ${wanted.table})
+      SELECT id, kind, coalesce(label, regexp_replace(id, '^(?:(?:user|post):\\w+/|\\w+:)', '')) AS label, pagerank
+      FROM wanted LEFT JOIN (${LABELS}) USING (id) ORDER BY pagerank DESC, id`,
+      parameters,
+    );
+  }
+  return { directed, nodes, edges, labelled };
 }
+
+/** SQL for the most important `limit` nodes of each of these kinds. */
+export const leadersOf = ({ nodes }: RankedGraph, kinds: readonly NodeKind[], limit: number): string =>
+  kinds
+    .map((kind) => `(FROM ${nodes.table} WHERE kind = '${kind}' ORDER BY pagerank DESC, id LIMIT ${limit})`)
+    .join(" UNION ALL ");
 
 export interface GraphTop {
   directed: boolean;
@@ -146,11 +149,13 @@ export interface GraphTop {
 /** The top of a network: as many nodes of each kind as the filter's limit, or ten. */
 export async function topOfGraph(lake: Lake, filter: Filter, network: Network): Promise<GraphTop> {
   const graph = await rankGraph(lake, filter, network);
-  const nodes: GraphNode[] = [];
-  for (const kind of NODE_KINDS) {
-    const sql = `FROM ${graph.nodes.table} WHERE kind = $kind ORDER BY pagerank DESC, id LIMIT ${filter.limit ?? 10}`;
-    for (const node of await lake.rows<GraphNode>(sql, { kind })) nodes.push(node);
-  }
+  const top = await graph.labelled(leadersOf(graph, NODE_KINDS, filter.limit ?? 10));
+  const nodes = await lake.rows<GraphNode>(
+    `FROM ${top.table} ORDER BY list_position($kinds, kind), pagerank DESC, id`,
+    {
+      kinds: NODE_KINDS,
+    },
+  );
   const edges = await lake.rows<GraphEdge>(
     `FROM ${graph.edges.table} WHERE source IN (SELECT unnest($ids)) AND target IN (SELECT unnest($ids)) ORDER BY ALL`,
     { ids: nodes.map(({ id }) => id) },

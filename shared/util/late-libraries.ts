@@ -9,7 +9,6 @@ export const LATE_LIBRARIES = [
   "@duckdb/node-api",
   "graphology",
   "graphology-communities-louvain",
-  "graphology-metrics/centrality/pagerank",
   "html-to-text",
   "jstat",
   "stopwords-iso",

@@ -1,9 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
+import fc from "fast-check";
 import Graph from "graphology";
 import gexf from "graphology-gexf";
+import peerPagerank from "graphology-metrics/centrality/pagerank.js";
 import { expect, test } from "vitest";
+import { pagerank } from "../../shared/reports/graph/pagerank.ts";
 import { topOfGraph } from "../../shared/reports/graph.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
 import { lakeOf, post } from "../storage/lake/support.ts";
@@ -31,6 +34,30 @@ test("PageRank matches a graph worked out on paper", async () => {
     ["A", expect.closeTo(a, 7)],
     ["b", expect.closeTo(0.05 + 0.6375 * a, 7)],
   ]);
+});
+
+test("PageRank matches graphology's on random graphs, with nodes that have no way out", () => {
+  const node = fc.integer({ min: 0, max: 19 });
+  const arcs = fc.uniqueArray(fc.tuple(node, node, fc.integer({ min: 1, max: 9 })), {
+    selector: ([tail, head]) => `${tail} ${head}`,
+    maxLength: 60,
+    size: "max",
+  });
+  return fc.assert(
+    fc.asyncProperty(arcs, async (list) => {
+      const graph = new Graph({ type: "directed" });
+      for (let number = 0; number < 20; number++) graph.addNode(number);
+      for (const [tail, head, weight] of list) graph.addEdge(tail, head, { weight });
+      const expected = peerPagerank(graph, { getEdgeWeight: "weight", tolerance: 1e-13, maxIterations: 1000 });
+      const [tails, heads, weights] = [Int32Array, Int32Array, Float64Array].map((type, at) =>
+        type.from(list, (arc) => arc[at]),
+      );
+      expect([...(await pagerank(20, { tails, heads, weights }))]).toEqual(
+        Object.values(expected).map((rank) => expect.closeTo(rank, 8)),
+      );
+    }),
+    { seed: 1, numRuns: 30 },
+  );
 });
 
 const original = { refers_to: post(1).id, refers_to_author: "Ada" };

@@ -1,5 +1,5 @@
 import { escapeUTF8 } from "entities";
-import type { Lake } from "../../storage/lake/reader.ts";
+import type { Held, Lake } from "../../storage/lake/reader.ts";
 import { csv } from "../export/csv.ts";
 import type { GraphEdge, GraphNode, RankedGraph } from "../graph.ts";
 
@@ -11,7 +11,9 @@ const values = (named: Record<string, string | number>): string =>
     .map(([name, value]) => `<attvalue for="${name}" value="${value}"/>`)
     .join("")}</attvalues>`;
 
-async function* gexf({ directed, nodes, edges }: RankedGraph): AsyncIterable<string> {
+const allNodes = ({ nodes, labelled }: RankedGraph): Promise<Held> => labelled(`FROM ${nodes.table}`);
+
+async function* gexfOf(directed: boolean, nodes: Held, edges: Held): AsyncIterable<string> {
   yield `<?xml version="1.0" encoding="UTF-8"?>
 <gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">
 <meta><creator>Tattletale</creator></meta>
@@ -34,14 +36,20 @@ async function* gexf({ directed, nodes, edges }: RankedGraph): AsyncIterable<str
   yield "</edges>\n</graph>\n</gexf>\n";
 }
 
+async function gexf(graph: RankedGraph, lake: Lake): Promise<AsyncIterable<string>> {
+  const edges = await lake.hold(`FROM ${graph.edges.table} ORDER BY source, target`);
+  return gexfOf(graph.directed, await allNodes(graph), edges);
+}
+
 /** The names are those that Gephi's spreadsheet import looks for; it keeps `kind` for itself, so that is `tie`. */
 async function edgeTable({ directed, edges }: RankedGraph, lake: Lake): Promise<AsyncIterable<string>> {
   const type = directed ? "Directed" : "Undirected";
-  return csv(await lake.hold(`SELECT source, target, '${type}' AS type, weight, kind AS tie FROM ${edges.table}`));
+  const sql = `SELECT source, target, '${type}' AS type, weight, kind AS tie FROM ${edges.table} ORDER BY source, target`;
+  return csv(await lake.hold(sql));
 }
 
 export const GRAPH_WRITERS = {
   gexf,
   csv: edgeTable,
-  "nodes-csv": ({ nodes }: RankedGraph): AsyncIterable<string> => csv(nodes),
+  "nodes-csv": async (graph: RankedGraph): Promise<AsyncIterable<string>> => csv(await allNodes(graph)),
 } as const;
