@@ -16,8 +16,8 @@ function metadataOf({ cardinality }, locks) {
     : { DeliveryCount: { json: String(counts[0]) } };
 }
 
-/** The Service Bus extension for one function. Call the result often: it starts whatever runs are due. */
-export function busTrigger({ name, trigger }, { broker, batchSpeed, settings, invoke, chaos, counts }) {
+/** The Service Bus extension for one function. Call the result often: it starts whatever runs are due, and says whether any is under way. */
+export function busTrigger({ name, trigger }, { broker, batchSpeed, settings, invoke, chaos, counts, instances }) {
   const many = trigger.cardinality === "many";
   let running = 0;
   let batch = [];
@@ -40,6 +40,7 @@ export function busTrigger({ name, trigger }, { broker, batchSpeed, settings, in
   }
 
   return () => {
+    if (!instances.isAwake(name, broker.depth(trigger.queueName) > 0)) return running > 0;
     while (running < (many ? 1 : settings.maxConcurrentCalls) && batch.length < settings.maxMessageBatchSize) {
       const lock = broker.lock(trigger.queueName);
       if (!lock) break;
@@ -51,5 +52,6 @@ export function busTrigger({ name, trigger }, { broker, batchSpeed, settings, in
       void run(chaos.shuffled(batch));
       batch = [];
     }
+    return running + batch.length > 0;
   };
 }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { WebSocketServer } from "ws";
 import { CLI_SETTINGS } from "../../shared/adapters/azure/config.ts";
 import { loadState } from "../../shared/adapters/azure/functions/entity-state.ts";
@@ -19,6 +19,7 @@ import { ADA, commit, postUri } from "../support/records.ts";
 import { ndjson, tweet, tweetId } from "../support/tweets.ts";
 import { startDeployment } from "./deployment.ts";
 import { tweets } from "./posts.ts";
+import { slowServices } from "./slow-services.ts";
 
 // These follow one deployment through its life, in order. No timer runs, so each command must drain the board itself.
 
@@ -177,3 +178,5 @@ test("collect stores a feed, and the lake and the deployed dashboard name its au
   });
   expect((await overview.json()).lists.swearers.entries).toEqual([["ada.example.com", 1]]);
 });
+
+describe("on slow services", () => slowServices({ ...azure, host, ports, env }));

@@ -28,5 +28,5 @@ export async function startDeployment(options = {}) {
     await ports.close();
     await standIns.stop();
   });
-  return { folder, host, bus: standIns.bus, env, ports };
+  return { folder, host, bus: standIns.bus, requestUnits: standIns.requestUnits, env, ports };
 }

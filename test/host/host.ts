@@ -6,6 +6,7 @@ import { busTrigger } from "./bus-trigger.ts";
 import { chaosOf } from "./chaos.ts";
 import { smallDisk } from "./disk.ts";
 import { startHttpFront } from "./http-front.ts";
+import { instancesOf } from "./instances.ts";
 import { startTaskHub } from "./task-hub.ts";
 import { startWorker } from "./worker.ts";
 
@@ -60,7 +61,7 @@ export async function startHost(
     }
   }
 
-  const shared = { invoke, counts, chaos: chaosOf(seed) };
+  const shared = { invoke, counts, chaos: chaosOf(seed), instances: instancesOf() };
   const storage = standIns.env[CONNECTION_STRINGS.storage];
   const hub = await startTaskHub({ ...shared, storage, settings: extensions.durableTask });
   const front = await startHttpFront(triggeredBy("httpTrigger"), { invoke, settings: extensions.http });
@@ -86,15 +87,17 @@ export async function startHost(
     };
   }
 
-  const ticks = [
+  const timers = triggeredBy("timerTrigger").map(timerTrigger);
+  const triggers = [
     hub.tick,
-    ...triggeredBy("timerTrigger").map(timerTrigger),
     ...triggeredBy("serviceBusTrigger").map((found) =>
       busTrigger(found, { ...shared, broker, batchSpeed, settings: extensions.serviceBus }),
     ),
   ];
+  const startWhatIsDue = () => triggers.map((tick) => tick()).includes(true);
   const ticking = setInterval(() => {
-    for (const tick of ticks) tick();
+    startWhatIsDue();
+    for (const tick of timers) tick();
   }, TICK_MILLISECONDS);
 
   return {
@@ -110,6 +113,11 @@ export async function startHost(
     failOnce,
     loseOnce: hub.loseOnce,
     refuseSignals: hub.refuseSignals,
+    instances: shared.instances,
+    /** The names of entities whose instance dies as it takes their next batch. */
+    diesOn: hub.diesOn,
+    /** Says whether any stage or entity is running afterwards. */
+    startWhatIsDue,
     entities: hub.entities,
     signal: hub.signal,
     /** The names of the blobs in the Durable extension's own container. */

@@ -5,10 +5,11 @@ import { QueueServiceClient } from "@azure/storage-queue";
 import { largeMessages } from "./large-messages.ts";
 
 /** The Durable extension: takes signals over its local HTTP endpoint, and keeps each entity's state as JSON text. */
-export async function startTaskHub({ storage, settings, invoke, chaos, counts }) {
+export async function startTaskHub({ storage, settings, invoke, chaos, counts, instances }) {
   const control = QueueServiceClient.fromConnectionString(storage).getQueueClient(`${settings.hubName}-control-00`);
   const large = largeMessages(storage, settings.hubName);
   const entities = new Map();
+  const diesOn = new Set();
   let waiting = 0;
   let toRefuse = 0;
   const loseOnce = new Set();
@@ -27,7 +28,9 @@ export async function startTaskHub({ storage, settings, invoke, chaos, counts })
   async function runBatch(entity) {
     const { self, exists, state } = entity;
     entity.inbox = chaos.shuffled(entity.inbox);
-    const signals = entity.inbox.splice(0, settings.maxEntityOperationBatchSize);
+    const signals = entity.inbox.filter(instances.isVisible).slice(0, settings.maxEntityOperationBatchSize);
+    if (diesOn.delete(self.name)) return instances.hide(signals);
+    entity.inbox = entity.inbox.filter((signal) => !signals.includes(signal));
     const batch = signals.map(({ request }) => request);
     const returned = await invoke(self.name, { string: JSON.stringify({ self, exists, state, batch }) }).catch(
       () => undefined,
@@ -35,6 +38,7 @@ export async function startTaskHub({ storage, settings, invoke, chaos, counts })
     // A crash before the state is saved: what the batch sent stays sent, and it runs again.
     if (!returned || loseOnce.delete(self.name) || chaos.strikes()) {
       counts.rerun++;
+      instances.hide(signals);
       entity.inbox.unshift(...signals);
       return;
     }
@@ -82,17 +86,20 @@ export async function startTaskHub({ storage, settings, invoke, chaos, counts })
     /** The names of entities whose next batch runs, and is not saved. */
     loseOnce,
     largeMessages: large.names,
+    diesOn,
     idle: () => waiting === 0,
-    /** Starts whatever batches are due. */
+    /** Starts whatever batches are due, and says whether any is under way. */
     tick() {
+      if (!instances.isAwake("durable", waiting > 0)) return running.size > 0;
       for (const entity of entities.values()) {
-        if (running.size >= settings.maxConcurrentOrchestratorFunctions) return;
-        if (entity.inbox.length === 0 || running.has(entity)) continue;
+        if (running.size >= settings.maxConcurrentOrchestratorFunctions) break;
+        if (!entity.inbox.some(instances.isVisible) || running.has(entity)) continue;
         running.set(
           entity,
           runBatch(entity).finally(() => running.delete(entity)),
         );
       }
+      return running.size > 0;
     },
     async stop() {
       await Promise.allSettled(running.values());

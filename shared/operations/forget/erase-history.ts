@@ -5,8 +5,8 @@ import { digest } from "../../util/digest.ts";
 import { slices } from "../../util/iterables.ts";
 import { withHistoriesPruned } from "../upkeep/prune.ts";
 
-/** How many times to look, a tenth of a second apart, for `[store]` to be empty. */
-const LOOKS = 100;
+/** How long to wait for `[store]` to be empty, once its stage is awake. */
+const PATIENCE_MILLISECONDS = 10_000;
 const DOCUMENTS_AT_ONCE = 500;
 const KEYS_IN_MEMORY = 100_000;
 
@@ -52,11 +52,14 @@ async function clearOnceStoreIsEmpty(
 ): Promise<boolean> {
   if (revisionsOf.size === 0) return true;
 
-  for (let looks = 1; ; looks++) {
+  const patience = PATIENCE_MILLISECONDS + (bus.wakeMilliseconds ?? 0);
+  for (let waited = 0; ; ) {
     const { waiting = 0, dead = 0 } = (await bus.depths()).find(({ queue }) => queue === "store") ?? {};
-    if (dead > 0 || looks > LOOKS) return false;
+    if (dead > 0 || waited >= patience) return false;
     if (waiting === 0) break;
-    await clock.sleep(100);
+    const pause = waited < PATIENCE_MILLISECONDS ? 100 : 1000;
+    await clock.sleep(pause);
+    waited += pause;
   }
   for (const keys of slices([...revisionsOf.keys()], DOCUMENTS_AT_ONCE)) await clearRevisions(posts, revisionsOf, keys);
   return true;

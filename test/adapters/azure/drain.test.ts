@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { azureBus } from "../../../shared/adapters/azure/bus.ts";
 import { drain } from "../../../shared/adapters/azure/drain.ts";
+import { eraseHistories } from "../../../shared/operations/forget/erase-history.ts";
 import { scriptedQueues } from "./scripted-queues.ts";
 
 async function drained(countsAt) {
@@ -48,3 +50,14 @@ test.each(["store", "entities"])(
     });
   },
 );
+
+test.each([
+  [120, true],
+  [600, false],
+])("erasing waits for `store` to wake, but not for ever (%i s)", async (seconds, isErased) => {
+  const ports = scriptedQueues((second) => ({ store: second < seconds ? 1 : 0 }));
+  const bus = { ...azureBus(undefined, undefined, {}), depths: ports.bus.depths };
+  const posts = { read: async () => new Map(), write: async () => [] };
+  const deleted = { key: "key", account: "ada", revisions: [] };
+  expect(await eraseHistories({ ...ports, bus, posts }, [[deleted]])).toBe(isErased);
+});
