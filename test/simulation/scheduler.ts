@@ -20,15 +20,19 @@ export class Scheduler {
     this.crashRate = crashRate;
   }
 
-  #pause(actor) {
+  #pause(actor, call) {
     if (actor.waiting++ === 0 && !actor.hasEnded) this.#stopRunning();
-    const isStalling = actor.callsLeft-- === 0;
-    if (isStalling) actor.onStall();
+    const { stall } = actor;
+    const isStalling = call && stall?.before === call && stall.skips-- === 0;
+    if (isStalling) actor.wakesAt = stall.begin();
     return new Promise((resume) => (isStalling ? this.asleep : this.blocked).push({ actor, resume }));
   }
 
-  wakeAll() {
-    this.blocked.push(...this.asleep.splice(0));
+  /** Wakes the actors whose time has come by this step. */
+  wake(step) {
+    const isDue = ({ actor }) => actor.wakesAt <= step;
+    this.blocked.push(...this.asleep.filter(isDue));
+    this.asleep = this.asleep.filter((sleeper) => !isDue(sleeper));
   }
 
   #stopRunning() {
@@ -43,12 +47,12 @@ export class Scheduler {
     if (actor.isDead) throw new Crash();
   }
 
-  #guard(actor, port) {
+  #guard(actor, port, portName) {
     const guarded = { ...port };
     for (const [name, method] of Object.entries(port)) {
       if (typeof method !== "function") continue;
       const turn = async () => {
-        await this.#pause(actor);
+        await this.#pause(actor, `${portName}.${name}`);
         this.#maybeCrash(actor, WRITES.has(name));
       };
       guarded[name] =
@@ -74,12 +78,11 @@ export class Scheduler {
       waiting: 0,
       isDead: false,
       writesLeft: Number.POSITIVE_INFINITY,
-      callsLeft: Number.POSITIVE_INFINITY,
       pace: this.random.pick([1, 1, 1, 0.02]),
     };
     const own = { ...ports, clock: { now: ports.clock.now, sleep: () => this.#pause(actor) } };
     for (const name of ["bus", "entities", "blobs", "keyValues", "posts", "board"])
-      own[name] = this.#guard(actor, ports[name]);
+      own[name] = this.#guard(actor, ports[name], name);
     this.running++;
     const end = (finished) => {
       ended(finished && !actor.isDead);

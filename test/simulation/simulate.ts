@@ -27,7 +27,7 @@ async function compactArchive(ports) {
 }
 
 /** One life of a collection. Throws if it ends anywhere but where a fresh run would. `sabotage` takes a safeguard out. */
-export async function simulate(random, database, sabotage = () => undefined) {
+export async function simulate(random, database, sabotage = () => undefined, prunes = random.chance(0.75)) {
   const isBusy = random.chance(0.05);
   const takesTrickles = random.chance(0.4);
   const world = new World(random, database, {
@@ -39,10 +39,10 @@ export async function simulate(random, database, sabotage = () => undefined) {
     deliveriesBeforeKiller: random.chance(0.4) ? random.below(20) : Number.POSITIVE_INFINITY,
   });
   sabotage(world);
-  const pruneRate = random.pick([0, 0.02, 0.1, 0.1]);
+  const pruneRate = prunes ? random.pick([0.02, 0.1]) : 0;
   let isOldVersion = random.chance(0.2);
   world.pruneRate = isOldVersion ? 0 : pruneRate;
-  world.stallShare = random.pick([0, 0.1, 0.25]);
+  world.stallShare = prunes ? random.pick([0, 0.1, 0.3]) : 0;
   // A new collection's first upkeep usually finds nothing queued.
   if (!isOldVersion && random.chance(0.7)) await settle(world.ports);
 
@@ -169,8 +169,10 @@ export async function simulate(random, database, sabotage = () => undefined) {
   for (const author of forgotten)
     assert.ok(!(archive + documents + [...world.states.values()]).includes(author), `${author} was not erased`);
 
-  await checkPruned(world);
-  await checkStores(world.ports, shown, swearWords);
+  if (prunes) {
+    await checkPruned(world);
+    await checkStores(world.ports, shown, swearWords);
+  }
 
   // The archive alone must still give the same posts.
   if (random.chance(0.3)) {

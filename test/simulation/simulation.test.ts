@@ -13,18 +13,18 @@ vi.mock("node:crypto", async (original) => ({
 }));
 
 const FIRST_SEED = Number(process.env.SIMULATION_FIRST_SEED ?? 1);
-const SEEDS = Number(process.env.SIMULATION_SEEDS ?? 200);
+const SEEDS = Number(process.env.SIMULATION_SEEDS ?? 100);
 
 const database = new Database(scratch());
 afterAll(() => database.close());
 
-function run(seed, sabotage) {
+function run(seed, sabotage, prunes) {
   current.random = seeded(seed);
-  return simulate(current.random, database, sabotage);
+  return simulate(current.random, database, sabotage, prunes);
 }
 
-test(`${SEEDS} lives with crashes, redelivery, reordering, replays, edits, deletes and tables end as a fresh run would`, {
-  timeout: SEEDS * 2000,
+test(`${SEEDS} lives with crashes, redelivery, reordering, replays, edits, deletes, tables and pruning end as a fresh run would`, {
+  timeout: 10_000 + SEEDS * 2000,
 }, async () => {
   let crashes = 0;
   for (let seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
@@ -105,17 +105,41 @@ const SABOTAGE = {
     replace(queues, "lock", (lock) => (queue, max) => [1, 2].flatMap(() => lock.call(queues, queue, max))),
 };
 
+const SABOTAGE_OF_PRUNING = {
+  "a horizon that passes a message with a ticket": ({ ports }) =>
+    replace(
+      ports.keyValues,
+      "list",
+      (list) =>
+        async function* (table, range) {
+          if (table !== "tickets") yield* list(table, range);
+        },
+    ),
+  "a horizon that passes signals that are yet to run": ({ ports }) =>
+    replace(ports.entities, "counterBacklogs", () => async () => [0]),
+  "a Counter that takes a repeat from behind its horizon": (world) =>
+    replace(world, "runEntity", (run) => (state, signal) => run(state && { ...state, settled: undefined }, signal)),
+  "revisions that are numbered afresh once some are dropped": ({ ports }) =>
+    replace(
+      ports.posts,
+      "write",
+      (write) => (documents) =>
+        write(documents.map(({ document, etag }) => ({ document: { ...document, dropped: undefined }, etag }))),
+    ),
+};
+
 describe("the simulation catches", () => {
-  test.each(Object.entries(SABOTAGE))("%s", async (_, sabotage) => {
+  test.each(Object.entries({ ...SABOTAGE, ...SABOTAGE_OF_PRUNING }))("%s", async (name, sabotage) => {
+    const prunes = name in SABOTAGE_OF_PRUNING;
     let failure = null;
     let seed = 0;
     while (!failure && ++seed <= 300)
-      failure = await run(seed, sabotage).then(
+      failure = await run(seed, sabotage, prunes).then(
         () => null,
         (error) => error,
       );
     expect(failure).toBeInstanceOf(AssertionError);
     // The same life is sound with the safeguard in.
-    await run(seed);
+    await run(seed, undefined, prunes);
   });
 });

@@ -14,6 +14,12 @@ import { Suspects } from "./suspects.ts";
 
 const HANDLERS_AT_ONCE = 5;
 const HIDDEN_STEPS = 600;
+/** The calls before which a queue's handler may stall, and how many such calls it makes first. */
+const STALLS = {
+  language: [["bus.send", 1]],
+  merge: [["entities.signal"]],
+  store: [["keyValues.swap"], ["posts.read"], ["posts.write"], ["blobs.put"], ["blobs.put"], ["entities.signal"]],
+};
 /** An entity's signals all wait in one of two queues. */
 const queueOf = ({ key }) => Number.parseInt(key.slice(-2), 16) % 2;
 const stageOf = (queue) => STAGE_NAMES.find((name) => STAGES[name].queue === queue);
@@ -115,10 +121,10 @@ export class World {
     for await (const { key } of listTickets(this.ports.keyValues)) await this.ports.keyValues.delete(TICKETS, key);
   }
 
-  #startPruning() {
+  #startPruning(share) {
     this.isPruning = true;
     this.spawn(
-      (ports) => prune(this, ports, 0.7),
+      (ports) => prune(this, ports, share),
       () => (this.isPruning = false),
     );
   }
@@ -200,7 +206,7 @@ export class World {
     const ended = (finished) => {
       this.inHand.delete(actor);
       // A worker that has lost its lock cannot complete the message.
-      if (actor.callsLeft < 0) return;
+      if (actor.hasLostLock) return;
       message.holders--;
       if (isKiller) this.#killProcess(message);
       // A completion can be lost, too.
@@ -209,16 +215,23 @@ export class World {
     };
     const actor = this.#handle(message, isKiller, ended, { isFirst, takesShortcut });
     this.inHand.set(actor, message);
-    if (isKiller || !["store", "sentiment", "merge"].includes(message.queue) || !this.random.chance(this.stallShare))
-      return;
-    actor.callsLeft = this.random.below(message.queue === "store" ? 14 : 2);
-    actor.onStall = () => {
+    if (!isKiller && this.random.chance(this.stallShare)) this.#planStall(actor, message);
+  }
+
+  #planStall(actor, message) {
+    const { random } = this;
+    const begin = () => {
+      if (random.chance(0.3)) return this.steps + HIDDEN_STEPS;
+      actor.hasLostLock = true;
       this.inHand.delete(actor);
       message.holders--;
-      // Now and then its message stays out of sight for as long.
-      if (this.random.chance(0.3)) message.dueAt = this.steps + HIDDEN_STEPS;
+      // Now and then its message stays out of sight for long, too.
+      if (random.chance(0.3)) message.dueAt = this.steps + HIDDEN_STEPS;
       this.messages = this.messages.filter((each) => !each.isDone || each.holders > 0);
+      return this.steps + random.pick([HIDDEN_STEPS, Number.POSITIVE_INFINITY]);
     };
+    const [before, skips = 0] = random.pick(STALLS[message.queue] ?? [["bus.send"]]);
+    actor.stall = { before, skips, begin };
   }
 
   async #runSignal() {
@@ -243,8 +256,8 @@ export class World {
       ({ holders, isDone, dueAt = 0 }) => !isDone && dueAt <= this.steps && (holders === 0 || mayRepeat),
     );
     const hasRoom = scheduler.blocked.length < HANDLERS_AT_ONCE + this.jobs;
-    if (random.chance(0.001)) scheduler.wakeAll();
-    if (!this.isPruning && random.chance(this.pruneRate)) this.#startPruning();
+    if (scheduler.asleep.length > 0) scheduler.wake(this.steps);
+    if (!this.isPruning && random.chance(this.pruneRate)) this.#startPruning(0.7);
     else if (this.signals.length > 0 && random.chance(0.15)) await this.#runSignal();
     else if (suspects.waiting > 0 && !suspects.isBusy) suspects.runNext((...values) => this.#handle(...values));
     else if (hasRoom && ready.length > 0 && random.chance(0.4)) this.#deliver(random.pick(ready));
@@ -267,10 +280,10 @@ export class World {
     const { pruneRate } = this;
     Object.assign(this, { pruneRate: 0, stallShare: 0 });
     for (let runs = pruneRate > 0 ? 3 : 0; runs > 0; runs--) {
-      this.#startPruning();
+      this.#startPruning(1);
       await this.settle();
     }
-    this.scheduler.wakeAll();
+    this.scheduler.wake(Number.POSITIVE_INFINITY);
     await this.suspects.mend();
     await this.settle();
   }
