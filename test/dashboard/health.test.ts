@@ -10,6 +10,7 @@ import { loopback, sendAll } from "../inputs/streams/support.ts";
 import { json, scratch, start } from "../support/cli.ts";
 import { commit } from "../support/records.ts";
 import { ndjson, tweet } from "../support/tweets.ts";
+import { dashboardOf } from "./in-process.ts";
 import { CHROMIUM, lines, POSTS, panel, postCount, serve, soon, visit } from "./support.ts";
 
 /** Opens a page whose timers the test can move on, so that it need not wait for each poll. */
@@ -120,6 +121,14 @@ describe.skipIf(!CHROMIUM)("in Chromium, the page says", () => {
     await soon(() => postCount(page)).toBe("45");
     server.child.kill("SIGINT");
     expect((await server.done).status).toBe(0);
+  });
+
+  test("that signals are waiting, though every queue is empty", async () => {
+    const { ports, url } = await dashboardOf({ "posts.ndjson": ndjson(POSTS.slice(0, 1)) });
+    await ports.entities.signal([{ entity: "join", key: "ab", message: { erase: [] } }]);
+    const { headline, next } = await watch(`${url}?page=pipeline`);
+    await soon(headline).toBe("At work, with 1 message waiting.");
+    await soon(next(".health")).toMatch(/Signals waiting for join and counter\W*1/);
   });
 
   test("what was filtered, rejected or dead-lettered, with commands that run as they stand", async () => {
