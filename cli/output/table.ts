@@ -8,7 +8,7 @@ export type Cell = string | number | null | undefined;
 
 type Grid = readonly (readonly string[])[];
 
-const PART = 100;
+const PART = 10;
 const NARROWEST_TEXT = 12;
 const FIGURE = /^[-+]?[\d,.]*%?$/;
 

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
 import { parseFilter } from "../../shared/reports/filter.ts";
@@ -5,6 +6,7 @@ import { listPosts } from "../../shared/reports/posts.ts";
 import { prepareQuestion } from "../../shared/reports/questions.ts";
 import { selectionOf } from "../../shared/reports/selection.ts";
 import { findSpikes } from "../../shared/reports/spikes/detect.ts";
+import { Runs } from "../../shared/reports/spikes/runs.ts";
 import { SCALES, Series } from "../../shared/reports/spikes/series.ts";
 import { keepGap } from "../../shared/storage/bookkeeping/gaps.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
@@ -17,6 +19,21 @@ const MONDAY = Date.UTC(2020, 2, 2);
 const at = (hour) => new Date(MONDAY + hour * HOUR).toISOString();
 const daily = (hour) => 1 + 0.8 * Math.sin((hour / 12) * Math.PI);
 const isWeekend = (hour) => hour % 168 >= 120;
+
+test("runs of periods hold what a set of them would", () => {
+  const cuts = fc.array(fc.tuple(fc.nat(30), fc.nat(30)), { maxLength: 3 });
+  const property = fc.property(fc.array(fc.boolean(), { maxLength: 30 }), cuts, (held, removed) => {
+    const runs = new Runs();
+    for (const [number, isHeld] of held.entries()) runs.append(number, number + Number(isHeld));
+    for (const [from, to] of removed) runs.remove(from, to);
+    const kept = [...held.keys()].filter(
+      (each) => held[each] && !removed.some(([from, to]) => from <= each && each < to),
+    );
+    expect([...held.keys()].filter((number) => runs.has(number))).toEqual(kept);
+    expect(Array.from({ length: runs.size }, (_, rank) => runs.at(rank))).toEqual(kept);
+  });
+  fc.assert(property, { seed: 1 });
+});
 
 describe("in counts alone", () => {
   /** `rate` gives the posts an hour. Collecting starts and ends within an hour and a day. */

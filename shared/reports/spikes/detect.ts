@@ -89,7 +89,10 @@ function runsOf(series: Series, measure: Measure, tests: WindowTest[], range: Sp
     return { start: first * length, end: (last + 1) * length, posts, expected, score };
   }
 
+  let most = 0;
+  for (const counts of series.counts.values()) most = Math.max(most, counts[measure]);
   return tests.flatMap((test) => {
+    if (most * test.width < FEWEST_POSTS) return [];
     let reached = -Infinity;
     return [...series.counts.keys()].flatMap((period) => {
       const last = period + test.width - 1;

@@ -26,6 +26,16 @@ const TESTS: Record<keyof Counts, string> = {
   collected: "true",
 };
 
+type Columns = Record<keyof Counts | "period", number[]>;
+
+/** Columns of plain numbers are read several times quicker than rows. */
+function byPeriod({ period: periods, ...columns }: Columns): Map<number, Counts> {
+  const rows = periods.map(() => ({}) as Counts);
+  for (const [name, values] of Object.entries(columns))
+    for (let at = 0; at < rows.length; at++) (rows[at] as Counts)[name as keyof Counts] = values[at] as number;
+  return new Map(periods.map((period, at) => [period, rows[at] as Counts]));
+}
+
 /** Counts the selected posts at each length of period. The collection's other posts show when it was collecting. */
 export async function readSeries(
   lake: Lake,
@@ -54,14 +64,12 @@ export async function readSeries(
     if (onlyDates && scale.length < DAY) break;
     const most = scale.length === shortest ? MOST_SHORTEST_PERIODS : MOST_PERIODS;
     if (coarserPeriods > most) break;
-    const held = await lake.hold(
-      `SELECT floor(start / ${scale.length}) AS period, ${sums} FROM ${table} GROUP BY period ORDER BY period`,
+    const found = await lake.connection.runAndReadAll(
+      `SELECT floor(start / ${scale.length}) AS period, ${sums} FROM ${table} GROUP BY period ORDER BY period LIMIT ${most + 1}`,
     );
-    if (held.count > most) break;
-    coarserPeriods = held.count;
-    const periods = new Map<number, Counts>();
-    for await (const page of held.pages<Counts & { period: number }>())
-      for (const row of page) periods.set(row.period, row);
+    if (found.currentRowCount > most) break;
+    coarserPeriods = found.currentRowCount;
+    const periods = byPeriod(found.getColumnsObject() as Columns);
     series.push(new Series(scale, periods, gaps));
   }
   return series;

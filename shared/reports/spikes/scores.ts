@@ -1,5 +1,6 @@
 // How surprising the posts of a few periods are, in their number or in their mood.
 import { MINUTE } from "../../util/durations.ts";
+import { lazy } from "../../util/lazy.ts";
 import { countScore, shareScore } from "../significance.ts";
 import { Baseline, median, type Sides, sum } from "./baseline.ts";
 import { FEW_CYCLES, type Measure, MOODS, type Mood, type Series } from "./series.ts";
@@ -38,12 +39,13 @@ const onEachSide = <From, To>([before, after]: Sides<From>, change: (side: From)
   after && change(after),
 ];
 
-function spread(periods: readonly number[]): number[] {
-  const count = Math.min(periods.length, PERIODS_FOR_NOISE);
+/** Some of the whole periods, from all over the series. */
+function spread(series: Series): number[] {
+  const { size } = series;
+  const count = Math.min(size, PERIODS_FOR_NOISE);
   // Steps of the golden ratio fall evenly, and keep time with no rhythm.
-  const at = (step: number): number =>
-    count < periods.length ? Math.floor(((step * 0.618034) % 1) * periods.length) : step;
-  return Array.from({ length: count }, (_, step) => periods[at(step)] as number);
+  const at = (step: number): number => (count < size ? Math.floor(((step * 0.618034) % 1) * size) : step);
+  return Array.from({ length: count }, (_, step) => series.wholePeriod(at(step)));
 }
 
 /** The median size that so many standard normal scores would stay under five times in six. */
@@ -74,17 +76,20 @@ function volumeTest(series: Series, baseline: Baseline, ordinary: readonly numbe
     return [total(0), total(1)] satisfies Sides<unknown>;
   }
 
-  // The dispersion is the least at which the typical window is no more surprising than it should be.
-  const known = ordinary
-    .map((first) => ({ first, sides: estimate(first).map((side) => side?.bar ?? 0) }))
-    .filter(({ sides }) => Math.min(...sides) >= 2);
-  const surpriseAt = (dispersion: number): number =>
-    median(
-      known.map(({ first, sides }) => Math.min(...sides.map((side) => Math.abs(scoreOf(first, side, dispersion))))),
-    );
-  // A few periods may be steady by luck, so they start higher.
-  let dispersion = LEAST_DISPERSION + 0.1 / (known.length + 1);
-  while (known.length >= 5 && surpriseAt(dispersion) > ordinarySurprise(known.length)) dispersion *= 1.15;
+  // The least at which the typical window is no more surprising than it should be. Thin series never need it.
+  const usualDispersion = lazy(() => {
+    const known = ordinary
+      .map((first) => ({ first, sides: estimate(first).map((side) => side?.bar ?? 0) }))
+      .filter(({ sides }) => Math.min(...sides) >= 2);
+    const surpriseAt = (dispersion: number): number =>
+      median(
+        known.map(({ first, sides }) => Math.min(...sides.map((side) => Math.abs(scoreOf(first, side, dispersion))))),
+      );
+    // A few periods may be steady by luck, so they start higher.
+    let dispersion = LEAST_DISPERSION + 0.1 / (known.length + 1);
+    while (known.length >= 5 && surpriseAt(dispersion) > ordinarySurprise(known.length)) dispersion *= 1.15;
+    return dispersion;
+  });
 
   return {
     width,
@@ -96,14 +101,14 @@ function volumeTest(series: Series, baseline: Baseline, ordinary: readonly numbe
     read: (first) =>
       onEachSide(estimate(first), ({ expected, bar }) => ({
         expected,
-        score: scoreOf(first, bar, dispersion),
+        score: scoreOf(first, bar, usualDispersion()),
         isLarge: count(first) >= LEAST_RATIO.volume * bar,
       })),
   };
 }
 
 function moodTest(series: Series, baseline: Baseline, ordinary: readonly number[], mood: Mood): WindowTest {
-  const overall = baseline.share([...series.counts.keys()], mood);
+  const overall = lazy(() => baseline.share([...series.counts.keys()], mood));
   function read(period: number, inflation: number): Sides<Reading> {
     const own = baseline.share([period], mood);
     if (own.posts === 0) return [undefined, undefined];
@@ -113,21 +118,23 @@ function moodTest(series: Series, baseline: Baseline, ordinary: readonly number[
       isLarge: own.hits * (usual.posts - usual.hits) >= LEAST_RATIO.mood * usual.hits * (own.posts - own.hits),
     }));
   }
-  const scores = ordinary.flatMap((period) =>
-    read(period, 1).flatMap((side) => (side && side.expected >= 2 ? Math.abs(side.score) : [])),
-  );
-  const inflation = scores.length >= 10 ? Math.max(1, median(scores) / ordinarySurprise(scores.length)) : 1;
+  const usualInflation = lazy(() => {
+    const scores = ordinary.flatMap((period) =>
+      read(period, 1).flatMap((side) => (side && side.expected >= 2 ? Math.abs(side.score) : [])),
+    );
+    return scores.length >= 10 ? Math.max(1, median(scores) / ordinarySurprise(scores.length)) : 1;
+  });
   return {
     width: 1,
-    isWorthTesting: (period) => shareScore(baseline.share([period], mood), overall) > roughThreshold(series) - 1,
-    read: (period) => read(period, inflation),
+    isWorthTesting: (period) => shareScore(baseline.share([period], mood), overall()) > roughThreshold(series) - 1,
+    read: (period) => read(period, usualInflation()),
   };
 }
 
 /** The tests of each measure. The first is of single periods. */
 export function testsOf(series: Series): [Measure, WindowTest[]][] {
   const baseline = new Baseline(series);
-  const ordinary = spread(series.wholePeriods());
+  const ordinary = spread(series);
   // A wide window must leave most periods around it to show what is usual, and would add up the errors of a rough rhythm.
   const { reach, length, followsRhythm } = series.scale;
   const widest = followsRhythm && series.days < FEW_CYCLES ? 1 : Math.min(reach, series.size / 4) / 3;

@@ -1,6 +1,7 @@
 // Counts of posts in periods of one length, and which of those periods were collected.
 import { DAY, HOUR, MINUTE } from "../../util/durations.ts";
 import { isLikelyGap, slotOfPeriod } from "../silences.ts";
+import { Runs } from "./runs.ts";
 
 const WEEK = 7 * DAY;
 
@@ -51,7 +52,7 @@ export class Series {
   readonly end: number;
   /** The last period that was collected from start to end. */
   readonly lastWhole: number;
-  readonly #whole = new Set<number>();
+  readonly #whole = new Runs();
 
   /** `gaps` are the times when a stream is known to have been down. */
   constructor(scale: Scale, counts: ReadonlyMap<number, Counts>, gaps: readonly Span[]) {
@@ -60,23 +61,20 @@ export class Series {
     const periods = [...counts.keys()];
     const slots = periods.map((period) => slotOfPeriod(period, this.count(period, "collected")));
     const runsOn = periods.map((period, at) => !isLikelyGap(slots, at + 1, (periods[at + 1] ?? Infinity) - period - 1));
-    for (const [at, period] of periods.entries()) {
-      if (!runsOn[at]) continue;
-      if (runsOn[at - 1]) this.#whole.add(period);
-      for (let quiet = period + 1; quiet < (periods[at + 1] as number); quiet++) this.#whole.add(quiet);
-    }
-    const [first = 0, last = 0] = [periods[0], periods.at(-1)];
+    for (const [at, period] of periods.entries())
+      if (runsOn[at]) this.#whole.append(runsOn[at - 1] ? period : period + 1, periods[at + 1] as number);
+    const { length } = scale;
     for (const { start, end } of gaps) {
-      const [from, to] = [Math.max(first, Math.floor(start / scale.length)), Math.min(last, end / scale.length)];
-      for (let period = from; period < to; period++) {
-        // A stream that reconnects within seconds leaves its day as good as whole.
-        const lost = Math.min(end, (period + 1) * scale.length) - Math.max(start, period * scale.length);
-        if (lost >= scale.length / 10) this.#whole.delete(period);
-      }
+      // A stream that reconnects within seconds leaves its day as good as whole.
+      const isLost = (period: number): boolean =>
+        Math.min(end, (period + 1) * length) - Math.max(start, period * length) >= length / 10;
+      const [first, last] = [Math.floor(start / length), Math.floor(end / length)];
+      this.#whole.remove(isLost(first) ? first : first + 1, isLost(last) ? last + 1 : last);
     }
+    const last = periods.at(-1) ?? 0;
     this.collected = periods.reduce((posts, period) => posts + this.count(period, "collected"), 0);
     this.end = (last + 1) * scale.length;
-    this.lastWhole = this.wholePeriods().at(-1) ?? last;
+    this.lastWhole = this.size > 0 ? this.wholePeriod(this.size - 1) : last;
   }
 
   /** How many periods were collected from start to end. */
@@ -88,9 +86,9 @@ export class Series {
     return (this.size * this.scale.length) / DAY;
   }
 
-  /** Only whole periods show what is usual: one at the edge of collecting has too few posts. */
-  wholePeriods(): number[] {
-    return [...this.#whole];
+  /** The whole period of this rank, from 0. Only those show what is usual: one at the edge of collecting has too few posts. */
+  wholePeriod(rank: number): number {
+    return this.#whole.at(rank);
   }
 
   count(period: number, of: keyof Counts): number {
