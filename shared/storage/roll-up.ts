@@ -1,8 +1,9 @@
 import { pastAllOf, periodOf, TIME_LEVELS, type TimeLevel } from "../model/board/periods.ts";
 import type { BoardPlace } from "../model/board/row.ts";
 import { ranked, type Tally, TallySum } from "../model/board/tally.ts";
+import { type BoardStores, batchingWrites } from "../ports/board.ts";
 import type { Ports } from "../ports/index.ts";
-import { type KeyValueStore, startingWith } from "../ports/key-values.ts";
+import { type KeyValue, type KeyValueStore, startingWith } from "../ports/key-values.ts";
 import { collect } from "../util/iterables.ts";
 
 const DIRTY_PERIODS = "marks";
@@ -31,18 +32,28 @@ export function rolledUp(children: readonly { tally: Tally }[]): Tally {
   return sum.exact();
 }
 
+async function addUp(
+  { board, keyValues }: BoardStores,
+  level: TimeLevel,
+  { key, etag }: KeyValue<unknown>,
+): Promise<void> {
+  const period = key.slice(level.length + 1);
+  const below = TIME_LEVELS[TIME_LEVELS.indexOf(level) - 1] as TimeLevel;
+  const children = await collect(board.read(below, period, pastAllOf(period)));
+  // Versions only rise, so their sum tells a newer reading of the children from an older one.
+  const version = children.reduce((sum, child) => sum + child.version, 0);
+  await board.write({ level, period, shard: "0", version, tally: ranked(rolledUp(children)) });
+  await markParentDirty(keyValues, { level, period });
+  // The mark stays if a child has changed since it was read.
+  await keyValues.delete(DIRTY_PERIODS, key, etag);
+}
+
 /** Adds up every marked hour, then day, then month. */
-export async function rollUp({ board, keyValues }: Ports): Promise<void> {
-  for (const [below, level] of TIME_LEVELS.slice(1).entries()) {
-    for await (const { key, etag } of keyValues.list(DIRTY_PERIODS, startingWith(`${level}:`))) {
-      const period = key.slice(level.length + 1);
-      const children = await collect(board.read(TIME_LEVELS[below] as TimeLevel, period, pastAllOf(period)));
-      // Versions only rise, so their sum tells a newer reading of the children from an older one.
-      const version = children.reduce((sum, child) => sum + child.version, 0);
-      await board.write({ level, period, shard: "0", version, tally: ranked(rolledUp(children)) });
-      await markParentDirty(keyValues, { level, period });
-      // The mark stays if a child has changed since it was read.
-      await keyValues.delete(DIRTY_PERIODS, key, etag);
-    }
+export async function rollUp(ports: Ports): Promise<void> {
+  for (const level of TIME_LEVELS.slice(1)) {
+    await batchingWrites(ports, async (stores) => {
+      for await (const mark of ports.keyValues.list(DIRTY_PERIODS, startingWith(`${level}:`)))
+        await addUp(stores, level, mark);
+    });
   }
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
 import { TallySum } from "../../shared/model/board/tally.ts";
+import { batchingWrites } from "../../shared/ports/board.ts";
 import { collect } from "../../shared/util/iterables.ts";
 import { numbers } from "../support/numbers.ts";
 
@@ -23,6 +24,20 @@ export function boardContract(home) {
     expect(await read("hour")).toEqual([rowOf("hour", "2020-03-04T09", { version: 2, tally: tallyOf(7) })]);
     await write(2, 8);
     expect((await read("hour"))[0].tally).toEqual(tallyOf(8));
+  });
+
+  test("batched writes have all been made, in order, when the batch resolves", async () => {
+    const { keyValues } = home.ports;
+    await batchingWrites(home.ports, async (stores) => {
+      for (const version of [1, 3, 2]) await stores.board.write(rowOf("day", "2020-03-04", { version }));
+      await stores.keyValues.put("batched", "taken", 1);
+      expect(await stores.keyValues.swap("batched", "taken", 2, undefined)).toBe(false);
+      await stores.keyValues.put("batched", "kept", 3);
+      await stores.keyValues.delete("batched", "taken");
+    });
+    expect(await read("day")).toMatchObject([{ version: 3 }]);
+    expect(await collect(keyValues.list("batched"))).toMatchObject([{ key: "kept", value: 3 }]);
+    await home.ports.board.remove(rowOf("day", "2020-03-04"));
   });
 
   test("a row's totals can be read alone", async () => {

@@ -1,12 +1,14 @@
 import type { BoardRow } from "../../model/board/row.ts";
-import type { Board } from "../../ports/board.ts";
+import type { Board, BoardStores } from "../../ports/board.ts";
+import type { KeyValueStore } from "../../ports/key-values.ts";
 import type { Database } from "./database.ts";
+import { localKeyValues } from "./key-values.ts";
 
 type Stored = Omit<BoardRow, "tally"> & { tally: string };
 
 const TOTALS_ALONE = `'{"totals":' || (tally -> 'totals') || ',"breakdowns":{},"lists":{}}'`;
 
-export function localBoard(database: Database): Board {
+function rowsOfBoard(database: Pick<Database, "run" | "pages">): Board {
   return {
     async write({ level, period, shard, version, tally }) {
       database.run(
@@ -29,3 +31,36 @@ export function localBoard(database: Database): Board {
     },
   };
 }
+
+/** Few enough that other writers wait only milliseconds. */
+const WRITES_A_COMMIT = 500;
+
+async function inBatches(database: Database, work: (stores: BoardStores) => Promise<void>): Promise<void> {
+  const waiting: Parameters<Database["run"]>[] = [];
+  function commit(): void {
+    if (waiting.length === 0) return;
+    database.transaction(() => {
+      for (const write of waiting.splice(0)) database.run(...write);
+    });
+  }
+  const batched: Pick<Database, "run" | "get" | "pages"> = {
+    get: database.get.bind(database),
+    pages: database.pages.bind(database),
+    run(...write) {
+      if (waiting.push(write) >= WRITES_A_COMMIT) commit();
+      return { changes: 0, lastInsertRowid: 0 };
+    },
+  };
+  // A swap must say at once whether it wrote.
+  const swap: KeyValueStore["swap"] = async (...values) => {
+    commit();
+    return localKeyValues(database).swap(...values);
+  };
+  await work({ board: rowsOfBoard(batched), keyValues: { ...localKeyValues(batched), swap } });
+  commit();
+}
+
+export const localBoard = (database: Database): Board => ({
+  ...rowsOfBoard(database),
+  inBatches: (work) => inBatches(database, work),
+});

@@ -12,7 +12,7 @@ const parsed = <Value>({ key, etag, value }: Stored): KeyValue<Value> => ({ key,
 const newEtag = (): string => randomUUID().slice(-12);
 const LAST_KEY = "\u{10ffff}";
 
-export function localKeyValues(database: Database): KeyValueStore {
+export function localKeyValues(database: Pick<Database, "run" | "get" | "pages">): KeyValueStore {
   return {
     async get<Value>(table: string, key: string) {
       const row = database.get<Stored>("SELECT key, etag, value FROM rows WHERE name = ? AND key = ?", table, key);

@@ -28,7 +28,7 @@ async function runMessages(stage: StageName, messages: readonly Locked[], ports:
   const { database, queues } = ports;
   const done: Locked[] = [];
   // After a failure each runs alone, so that a bad one does not use up its neighbours' deliveries.
-  const isOneRun = stage === "archive" && messages.every(({ deliveries }) => deliveries === 1);
+  const isOneRun = messages.length > 1 && messages.every(({ deliveries }) => deliveries === 1);
   for (const group of isOneRun ? [messages] : messages.map((message) => [message])) {
     // A blob that comes again goes by the queues, where a fault holds up only its own batch.
     const takesShortcut = queues.mode === "bulk" && stage === "language" && group[0]?.isUntried;

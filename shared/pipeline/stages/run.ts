@@ -1,6 +1,7 @@
 import type { Outgoing, Signal } from "../../model/messages.ts";
 import type { QueueName } from "../../model/queues.ts";
 import { decode } from "../../model/wire.ts";
+import { type BoardStores, batchingWrites } from "../../ports/board.ts";
 import type { Entity } from "../../ports/entities.ts";
 import type { Ports } from "../../ports/index.ts";
 import { metered } from "../activity.ts";
@@ -13,12 +14,16 @@ function handlerOf(name: StageName): Promise<Handler<QueueName>> {
   return handlers.get(name) as Promise<Handler<QueueName>>;
 }
 
-/** Runs a stage on what its queue delivered: many bodies for `archive`, one for any other. They may leave the queue once it resolves. */
+/** Runs a stage on what its queue delivered: many bodies for `archive` and `publish`, one for any other. They may leave the queue once it resolves. */
 export async function runStage(name: StageName, bodies: readonly Uint8Array[], ports: Ports): Promise<void> {
   const handle = await handlerOf(name);
   await metered(name, bodies.length, ports, async () => {
     if (name === "archive") return handle(bodies, ports);
-    for (const body of bodies) await handle(decode(body), ports);
+    const each = async (stores: BoardStores): Promise<void> => {
+      const own = { ...ports, ...stores };
+      for (const body of bodies) await handle(decode(body), own);
+    };
+    return name === "publish" && bodies.length > 1 ? batchingWrites(ports, each) : each(ports);
   });
 }
 
