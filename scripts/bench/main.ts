@@ -1,14 +1,16 @@
-import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Command, Option } from "commander";
 import { messageOf } from "../../shared/util/errors.ts";
 import { timeAnswers } from "./answers.ts";
+import { growLake } from "./grow.ts";
 import { type Shape, tweetsIn, writeInput } from "./input.ts";
 import { LIVE, liveDelays } from "./live.ts";
 import { CLI, compiled, type Measured, measure, quantile } from "./process.ts";
-import { timeQuestions, writeStudy } from "./questions.ts";
+import { timeQuestions } from "./questions.ts";
 import { SPARSE_POSTS, timeSparseYears } from "./sparse.ts";
+import { writeStudy } from "./study.ts";
 
 const PARTS = ["ingest", "stages", "shapes", "sparse", "answers", "questions", "live"] as const;
 
@@ -114,15 +116,31 @@ async function answers(records: number): Promise<void> {
   await timeAnswers(folder, scratch, report);
 }
 
-async function questions(records: number): Promise<void> {
+/** A larger study is grown from one of this size. */
+const MOST_LOADED = 100_000;
+
+/** The folder of a study of so many posts, which is made unless it was kept. */
+async function studyOf(records: number): Promise<string> {
   const data = resolve(process.env.INIT_CWD ?? ".", keep ?? scratch, `questions-${records}`);
-  console.log(`\n${whole(records)} rows over a month, for every question`);
-  if (!existsSync(data)) {
+  if (existsSync(data)) return data;
+  const unfinished = `${data}.part`;
+  rmSync(unfinished, { recursive: true, force: true });
+  if (records > MOST_LOADED) await growLake(await studyOf(MOST_LOADED), unfinished, records);
+  else {
     const table = join(scratch, "study.csv");
     writeStudy(table, records);
-    await ingest(records, table, data);
+    await ingest(records, table, unfinished);
+    await measure(CLI, "compact", "--data", unfinished);
   }
-  report("Posts", whole(JSON.parse((await measure(CLI, "counters", "--json", "--data", data)).stdout).posts));
+  renameSync(unfinished, data);
+  return data;
+}
+
+async function questions(records: number): Promise<void> {
+  console.log(`\n${whole(records)} rows over a month, for every question`);
+  const data = await studyOf(records);
+  const counted = await measure(CLI, "sql", "SELECT count(*) AS posts FROM posts", "--json", "--data", data);
+  report("Posts", whole(JSON.parse(counted.stdout)[0].posts));
   await timeQuestions(data, scratch, report);
 }
 
