@@ -5,6 +5,7 @@ import { ANALYSERS } from "../analysers/registry.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { listed } from "../util/lists.ts";
 import { plural, sum } from "../util/numbers.ts";
+import { keptForRange } from "./kept-for-range.ts";
 import { languagesInWords } from "./language-names.ts";
 import { figure, type Note } from "./notes.ts";
 import type { Selection } from "./selection.ts";
@@ -23,12 +24,17 @@ export interface Analysed {
 
 type Selected = Pick<Selection, "where" | "parameters">;
 
-export const readAnalysed = (lake: Lake, { where, parameters }: Selected): Promise<Analysed[]> =>
+export const readAnalysed = (lake: Lake, { where, parameters }: Selected, table = "revisions"): Promise<Analysed[]> =>
   lake.rows<Analysed>(
     `SELECT lang, analysed_by, count(*) AS posts, count(sentiment) AS scored, count(swear_count) AS checked
-    FROM revisions WHERE ${where} GROUP BY lang, analysed_by ORDER BY posts DESC, lang, analysed_by`,
+    FROM ${table} WHERE ${where} GROUP BY lang, analysed_by ORDER BY posts DESC, lang, analysed_by`,
     parameters,
   );
+
+/** Of all the posts that the lake covers, read without any join of labels or handles. */
+export const analysedInRange = keptForRange((lake) =>
+  readAnalysed(lake, { where: "true", parameters: {} }, "lake.stored"),
+);
 
 export const analysersOf = ({ analysed_by }: Analysed): { name: string; version: string }[] =>
   (analysed_by?.split(" ") ?? []).map((label) => ({
@@ -131,7 +137,7 @@ export const notesOnAnalysers = (groups: readonly Analysed[], entries: readonly 
 
 export async function noteAnalysers(lake: Lake, selection: Selected): Promise<Note[]> {
   // A search is costly to run again, and most collections have nothing to note in any part of them.
-  const ofAll = notesOnAnalysers(await readAnalysed(lake, { where: "true", parameters: {} }));
+  const ofAll = notesOnAnalysers(await analysedInRange(lake));
   return ofAll.length === 0 || selection.where === "true"
     ? ofAll
     : notesOnAnalysers(await readAnalysed(lake, selection));

@@ -44,9 +44,11 @@ async function findSilences(lake: Lake, periods: readonly Stretch[]): Promise<St
   await lake.widen();
   const slots = await lake.rows<Slot>(
     `SELECT min(moment) AS first, max(moment) AS last, count(*) AS posts
-    FROM (SELECT epoch_us(created_at) // 1000 AS moment FROM revisions WHERE created_at IS NOT NULL)
-    GROUP BY moment < ${from}, moment < ${to}, if(moment >= ${from} AND moment < ${to}, (moment - (${from})) // ${width},
-      greatest(${from - MARGIN}, least(${to + MARGIN}, moment)) // ${HOUR})
+    FROM (SELECT epoch_us(created_at) // 1000 AS moment FROM lake.stored WHERE created_at IS NOT NULL)
+    -- The slots before, within and after the periods each leave their own remainder by 3.
+    GROUP BY CASE WHEN moment < ${from} THEN 3 * (greatest(${from - MARGIN}, moment) // ${HOUR})
+      WHEN moment < ${to} THEN 3 * ((moment - (${from})) // ${width}) + 1
+      ELSE 3 * (least(${to + MARGIN}, moment) // ${HOUR}) + 2 END
     ORDER BY first`,
   );
   // Bare dates, in any time zone, say nothing of when in a day posts were collected.

@@ -1,15 +1,15 @@
 // Notes on rows whose figures come from a few repeated texts or a few accounts, with the figures without them.
 import { measuresSql } from "../model/board/measures.ts";
 import type { Lake } from "../storage/lake/reader.ts";
-import { AUTHOR_NAME } from "./fields.ts";
+import { AUTHOR_NAME } from "../storage/lake/shortcuts.ts";
 import { noteLanguageMix } from "./language-mix.ts";
 import { figure, type Note } from "./notes.ts";
+import { holdPosts, postsOf, type SelectedPosts } from "./selected-posts.ts";
 import type { Selection } from "./selection.ts";
 import { baseOf, COUNTED, type Counts, percent, type ShareName, shareOf } from "./shares.ts";
 
-/** What many posts may have in common, as SQL. Posts are grouped by its hash, which takes far less memory. */
-const ORIGINS = { text: "nullif(text, '')", account: `lower(${AUTHOR_NAME})` } as const;
-export type Origin = keyof typeof ORIGINS;
+/** What many posts may have in common. The lake has a fingerprint of each, as `text_print` and `account_print`. */
+export type Origin = "text" | "account";
 
 /** "A few" is at most this many. Each must have `HEAVY` posts: so many, and such a part of its row. */
 const FEW = 3;
@@ -26,17 +26,23 @@ const MOST_NOTES = 5;
 const MOST_NAMED = 10;
 const EXCERPT = 60;
 
-/** DuckDB gives NULL a hash too. */
-const hashOrNull = (value: string): string => `nullif(hash(${value}), hash(NULL))`;
+/**
+ * Counting each text or account of each row takes memory for nearly every post. So they are first counted in this many
+ * buckets, by their fingerprints' last bits: none can be heavy unless its bucket is.
+ */
+export const BUCKETS = 128;
+
+/** Errs towards yes, whatever the rounding. */
+export const mayBeHeavy = (posts: number, ofRow: number): boolean =>
+  posts >= Math.max(HEAVY.posts, Math.floor(HEAVY.ofRow * ofRow));
+
+/** SQL for whether `posts` is heavy among the counts that have the same `row`. */
+const isHeavyIn = (row: string): string =>
+  `posts >= ${HEAVY.posts} AND posts >= ${HEAVY.ofRow} * sum(posts) OVER (PARTITION BY ${row})`;
 
 /** The columns that `noteDominance` reads, as SQL on the `revisions` view. */
 export const dominanceColumns = (origins: readonly Origin[]): string =>
-  [
-    "lang",
-    "sentiment",
-    "swear_count",
-    ...origins.map((origin) => `${hashOrNull(ORIGINS[origin])} AS ${origin}_hash`),
-  ].join();
+  ["lang", "sentiment", "swear_count", ...origins.map((origin) => `${origin}_print`)].join();
 
 /** Repeated texts matter where reposts are counted. */
 export const originsFor = (kinds: readonly string[] | undefined): Origin[] =>
@@ -53,44 +59,65 @@ interface Finding {
   place: number;
   origin: Origin;
   /** The one with most posts first. */
-  hashes: string[];
+  prints: string[];
   all: Counts;
   rest: Counts;
 }
 
-async function heavyOrigins(lake: Lake, table: string, origin: Origin): Promise<Finding[]> {
-  const hash = `${origin}_hash`;
-  const heavy = await lake.hold(
-    `SELECT place, ${hash}, size
-    FROM (SELECT place, ${hash}, count(*) AS size FROM ${table} GROUP BY ALL HAVING size >= ${HEAVY.posts})
-    JOIN (SELECT place, count(*) AS whole FROM ${table} GROUP BY place) USING (place)
-    WHERE ${hash} IS NOT NULL AND size >= ${HEAVY.ofRow} * whole
-    QUALIFY row_number() OVER (PARTITION BY place ORDER BY size DESC, ${hash}) <= ${FEW}`,
+const bucketOf = (origin: Origin): string => `(${origin}_print & ${BUCKETS - 1})::TINYINT`;
+
+/** Holds the heavy buckets, each with its `origin` and `place`. */
+async function heavyBuckets(lake: Lake, posts: SelectedPosts, origins: readonly Origin[]): Promise<string> {
+  const byOrigin = (sql: (origin: Origin) => string): string =>
+    `CASE ${origins.map((origin) => `WHEN grouping(${origin}_bucket) = 0 THEN ${sql(origin)}`).join(" ")} END`;
+  const { table } = await lake.hold(
+    `FROM (
+      SELECT ${byOrigin((origin) => `'${origin}'`)} AS origin, place, ${byOrigin((origin) => `${origin}_bucket`)} AS bucket,
+        count(*) AS posts
+      FROM (SELECT place, ${origins.map((origin) => `${bucketOf(origin)} AS ${origin}_bucket`)} FROM ${posts.table})
+      GROUP BY GROUPING SETS (${origins.map((origin) => `(place, ${origin}_bucket)`)}))
+    QUALIFY bucket IS NOT NULL AND ${isHeavyIn("origin, place")}`,
+    posts.parameters,
   );
-  if (heavy.count === 0) return [];
-  const rows = await lake.rows<{ place: number; hashes: string[] }>(
-    `SELECT place, list(${hash}::VARCHAR ORDER BY size DESC, ${hash}) AS hashes FROM ${heavy.table}
-    GROUP BY place HAVING sum(size) >= ${MATTERS.posts} ORDER BY place`,
+  return table;
+}
+
+/** Only the texts or accounts of the heavy `buckets` are told apart. */
+async function heavyOrigins(lake: Lake, posts: SelectedPosts, origin: Origin, buckets: string): Promise<Finding[]> {
+  const suspects = `(SELECT place, bucket, true AS is_suspect FROM ${buckets} WHERE origin = '${origin}')`;
+  if ((await lake.rows(`FROM ${suspects} LIMIT 1`)).length === 0) return [];
+  const counts = (filter = ""): string => `{${COUNTED.map((name) => `${name}: coalesce(sum(${name}) ${filter}, 0)`)}}`;
+  const rows = await lake.rows<Omit<Finding, "origin">>(
+    `WITH counted AS (
+      SELECT place, if(is_suspect, ${origin}_print, NULL) AS print, ${measuresSql(...COUNTED)}
+      FROM (SELECT *, ${bucketOf(origin)} AS bucket FROM ${posts.table} SEMI JOIN ${suspects} USING (place))
+      LEFT JOIN ${suspects} USING (place, bucket) GROUP BY ALL),
+    marked AS (
+      SELECT *, print IS NOT NULL AND ${isHeavyIn("place")}
+        AND row_number() OVER (PARTITION BY place ORDER BY print IS NULL, posts DESC, print) <= ${FEW} AS is_heavy
+      FROM counted)
+    SELECT place, list(print::VARCHAR ORDER BY posts DESC, print) FILTER (is_heavy) AS prints, ${counts()} AS "all",
+      ${counts("FILTER (NOT is_heavy)")} AS rest
+    FROM marked GROUP BY place HAVING sum(posts) FILTER (is_heavy) >= ${MATTERS.posts} ORDER BY place`,
+    posts.parameters,
   );
-  const countsIn = async (posts: string): Promise<Map<number, Counts>> => {
-    const counts = await lake.rows<Counts & { place: number }>(
-      `SELECT place, ${measuresSql(...COUNTED)} FROM ${posts} WHERE place IN (SELECT place FROM ${heavy.table}) GROUP BY place`,
-    );
-    return new Map(counts.map((row) => [row.place, row]));
-  };
-  const all = await countsIn(table);
-  const rest = await countsIn(`${table} ANTI JOIN ${heavy.table} USING (place, ${hash})`);
-  const none = Object.fromEntries(COUNTED.map((name) => [name, 0])) as Counts;
-  return rows.map((row) => ({ ...row, origin, all: all.get(row.place) ?? none, rest: rest.get(row.place) ?? none }));
+  return rows.map((row) => ({ ...row, origin }));
 }
 
 async function hasManyAccounts(lake: Lake, { where, parameters }: Selection): Promise<boolean> {
-  const sql = `SELECT count(DISTINCT hash(${ORIGINS.account})) AS accounts FROM revisions WHERE ${where}`;
-  const [{ accounts = 0 } = {}] = await lake.rows<{ accounts?: number }>(sql, parameters);
-  return accounts >= FEWEST_ACCOUNTS;
+  async function amongFirst(limit: string): Promise<boolean> {
+    const posts = `SELECT account_print FROM revisions WHERE ${where} ${limit}`;
+    const accounts = await lake.rows(
+      `SELECT DISTINCT account_print FROM (${posts}) LIMIT ${FEWEST_ACCOUNTS}`,
+      parameters,
+    );
+    return accounts.length >= FEWEST_ACCOUNTS;
+  }
+  // The first few posts nearly always settle it.
+  return (await amongFirst("LIMIT 1000")) || amongFirst("");
 }
 
-const postsOf = ({ all, rest }: Finding): number => all.posts - rest.posts;
+const heavyPostsOf = ({ all, rest }: Finding): number => all.posts - rest.posts;
 
 /** The share that moves furthest without those posts, of the shares that move enough to matter. */
 function movedShare({ all, rest }: Finding, shares: readonly ShareName[]) {
@@ -104,18 +131,25 @@ function movedShare({ all, rest }: Finding, shares: readonly ShareName[]) {
     .sort((a, b) => Math.abs(b.share - b.without) - Math.abs(a.share - a.without))[0];
 }
 
-/** The texts or names behind the findings' hashes. */
+/** The names behind the findings' fingerprints, and the chief text of each. */
 async function spellOut(lake: Lake, selection: Selection, findings: readonly Finding[]): Promise<Map<string, string>> {
+  const [texts, accounts] = [new Set<string>(), new Set<string>()];
+  for (const { origin, prints } of findings) {
+    if (origin === "text") texts.add(prints[0] as string);
+    else for (const print of prints) accounts.add(print);
+  }
+  const queries = [...texts].map(
+    (print) =>
+      `SELECT '${print}' AS print, text AS value FROM lake.stored WHERE text_print = ${print}::UBIGINT LIMIT 1`,
+  );
+  if (accounts.size > 0) {
+    queries.push(`SELECT account_print::VARCHAR AS print, min(${AUTHOR_NAME}) AS value FROM revisions
+      WHERE account_print IN (${[...accounts].map((print) => `${print}::UBIGINT`)}) AND ${selection.where} GROUP BY ALL`);
+  }
   const spelt = new Map<string, string>();
-  for (const origin of new Set(findings.map((finding) => finding.origin))) {
-    const hashes = findings.flatMap((finding) => (finding.origin === origin ? finding.hashes : []));
-    const rows = await lake.rows<{ hash: string; value: string }>(
-      `SELECT hash(${ORIGINS[origin]})::VARCHAR AS hash, min(${origin === "text" ? "text" : AUTHOR_NAME}) AS value
-      FROM revisions WHERE ${selection.where} AND hash(${ORIGINS[origin]}) IN (${hashes.map((hash) => `${hash}::UBIGINT`)})
-      GROUP BY ALL`,
-      selection.parameters,
-    );
-    for (const { hash, value } of rows) spelt.set(hash, value);
+  for (const sql of queries) {
+    for (const { print, value } of await lake.rows<{ print: string; value: string }>(sql, selection.parameters))
+      spelt.set(print, value);
   }
   return spelt;
 }
@@ -126,14 +160,14 @@ function excerpt(text: string): string {
 }
 
 function noteOf(finding: Finding, { names, shares }: Watched, spelt: Map<string, string>): Note {
-  const { origin, hashes, all, rest } = finding;
+  const { origin, prints, all, rest } = finding;
   const row = names[finding.place] ?? "";
-  const values = hashes.map((hash) => excerpt(spelt.get(hash) ?? ""));
-  const isOne = hashes.length === 1;
+  const values = prints.map((print) => excerpt(spelt.get(print) ?? ""));
+  const isOne = prints.length === 1;
   const what =
     origin === "text"
-      ? `repeat ${isOne ? "one text," : `${hashes.length} texts, chiefly`} "${values[0]}"`
-      : `are by ${isOne ? "one account" : `${hashes.length} accounts`} (${values.join(", ")})`;
+      ? `repeat ${isOne ? "one text," : `${prints.length} texts, chiefly`} "${values[0]}"`
+      : `are by ${isOne ? "one account" : `${prints.length} accounts`} (${values.join(", ")})`;
   const moved = movedShare(finding, shares);
   const change = moved ? `, and ${percent(moved.without)} are ${moved.name} instead of ${percent(moved.share)}` : "";
   return {
@@ -141,10 +175,10 @@ function noteOf(finding: Finding, { names, shares }: Watched, spelt: Map<string,
     text:
       rest.posts === 0
         ? `${row}: all ${figure(all.posts)} posts ${what}.`
-        : `${row}: ${figure(postsOf(finding))} of ${figure(all.posts)} posts ${what}. Without them it has ${figure(rest.posts)}${change}.`,
+        : `${row}: ${figure(heavyPostsOf(finding))} of ${figure(all.posts)} posts ${what}. Without them it has ${figure(rest.posts)}${change}.`,
     values: {
       row,
-      [`${origin}s`]: hashes.length,
+      [`${origin}s`]: prints.length,
       posts: all.posts,
       posts_without: rest.posts,
       ...(moved && { measure: moved.name, share: moved.share, share_without: moved.without }),
@@ -153,24 +187,25 @@ function noteOf(finding: Finding, { names, shares }: Watched, spelt: Map<string,
 }
 
 /**
- * `table` holds the selected posts of an answer's rows: the `dominanceColumns`, and `place`, the row's index.
+ * `posts` are the selected posts of an answer's rows, with the `dominanceColumns`, and `place`, the row's index.
  * `rows` has the index of each row that is dominated. The notes also say if the rows differ in their mix of languages.
  */
 export async function noteDominance(
   lake: Lake,
   selection: Selection,
-  table: string,
+  posts: SelectedPosts,
   watched: Watched,
 ): Promise<{ notes: Note[]; rows: Set<number> }> {
   let candidates: Finding[] = [];
+  const buckets = watched.origins.length > 0 ? await heavyBuckets(lake, posts, watched.origins) : "";
   for (const origin of watched.origins) {
-    const heavy = await heavyOrigins(lake, table, origin);
+    const heavy = await heavyOrigins(lake, posts, origin, buckets);
     if (heavy.length > 0 && (origin === "text" || (await hasManyAccounts(lake, selection))))
       candidates = candidates.concat(heavy);
   }
   const byRow = new Map<number, Finding>();
-  for (const finding of candidates.sort((a, b) => postsOf(b) - postsOf(a))) {
-    const matters = postsOf(finding) >= MATTERS.ofRow * finding.all.posts || movedShare(finding, watched.shares);
+  for (const finding of candidates.sort((a, b) => heavyPostsOf(b) - heavyPostsOf(a))) {
+    const matters = heavyPostsOf(finding) >= MATTERS.ofRow * finding.all.posts || movedShare(finding, watched.shares);
     if (matters && !byRow.has(finding.place)) byRow.set(finding.place, finding);
   }
   const findings = [...byRow.values()];
@@ -186,30 +221,30 @@ export async function noteDominance(
     const text = `A few texts or accounts also dominate these, with the posts left without them: ${named.join(", ")}${more}.`;
     notes.push({ kind: "caution", text, values: { rows: others.length } });
   }
-  return { notes: [...(await noteLanguageMix(lake, table, watched.shares)), ...notes], rows: new Set(byRow.keys()) };
+  return { notes: [...(await noteLanguageMix(lake, posts, watched.shares)), ...notes], rows: new Set(byRow.keys()) };
 }
 
-/** SQL for a table of the `$keys` parameter, with each key's index as `place`. */
-export const PLACES_OF_KEYS = "(SELECT unnest($keys) AS group_key, generate_subscripts($keys, 1) - 1 AS place)";
+/** The posts whose `group_key` is one of `keys`, with that key's index as `place`. */
+export const placedByKey = ({ table, parameters }: SelectedPosts, keys: readonly string[]): SelectedPosts => ({
+  table: `(FROM ${table} JOIN (SELECT unnest($keys::VARCHAR[]) AS group_key, generate_subscripts($keys::VARCHAR[], 1) - 1 AS place) USING (group_key))`,
+  parameters: { ...parameters, keys },
+});
 
-/** Holds what `noteDominance` reads, for rows that are the posts for which the SQL `key` is each of `keys`. It may be an `unnest`. */
-export async function holdByKey(
-  lake: Lake,
-  { where, parameters }: Selection,
-  { key, keys, origins }: { key: string; keys: readonly string[]; origins: readonly Origin[] },
-): Promise<string> {
-  const { table } = await lake.hold(
-    `SELECT place, group_key, ${dominanceColumns(origins)}
-    FROM (SELECT ${key} AS group_key, * FROM revisions WHERE ${where}) JOIN ${PLACES_OF_KEYS} USING (group_key)`,
-    { ...parameters, keys },
-  );
-  return table;
+interface KeyedRows {
+  /** SQL on `revisions`, which may be an `unnest`. A row is the posts for which it is one of `keys`. */
+  key: string;
+  keys: readonly string[];
+  origins: readonly Origin[];
 }
 
-export async function noteDominanceByKey(
+/** Holds what `noteDominance` reads, for rows that have a small part of the selected posts. */
+export const holdByKey = (
   lake: Lake,
   selection: Selection,
-  rows: Watched & { key: string; keys: readonly string[] },
-): Promise<Note[]> {
+  { key, keys, origins }: KeyedRows,
+): Promise<SelectedPosts> =>
+  holdPosts(lake, placedByKey(postsOf(selection, `${key} AS group_key, ${dominanceColumns(origins)}`), keys));
+
+export async function noteDominanceByKey(lake: Lake, selection: Selection, rows: Watched & KeyedRows): Promise<Note[]> {
   return (await noteDominance(lake, selection, await holdByKey(lake, selection, rows), rows)).notes;
 }

@@ -2,6 +2,7 @@
 
 import { KINDS, OWN_PREFIX, SENTIMENTS } from "../model/columns.ts";
 import type { Lake } from "../storage/lake/reader.ts";
+import { AUTHOR_NAME } from "../storage/lake/shortcuts.ts";
 import { literal } from "../storage/lake/sql.ts";
 import { UsageError } from "../util/errors.ts";
 import { lazy } from "../util/lazy.ts";
@@ -28,6 +29,8 @@ interface Definition {
   value: string;
   /** `value` is then a list of distinct texts, which are compared exactly. */
   isList?: true;
+  /** `value` takes long enough to read or work out that a question does so only once. */
+  isCostly?: boolean;
   /** Turns a typed value into the form that posts have, or into "" if it asks for posts with none. */
   parse?: Parser<string>;
   format?: "country";
@@ -65,14 +68,13 @@ const EMOJI_STYLE = "\ufe0f";
 
 const HOST = String.raw`^(?:[a-z][a-z0-9+.-]*://)?(?:[^/?#@]*@)?(?:www\.)?([^/:?#]*)`;
 
+const isNamedZone = (tz: string): boolean => !/^(?:UTC$|[-+−])/.test(tz);
+
 /** SQL for a post's time on a zone's clock. Only a named zone needs DuckDB's calendar library, which is far slower. */
 const clockIn = (tz: string): string =>
-  /^(?:UTC$|[-+−])/.test(tz)
+  !isNamedZone(tz)
     ? `make_timestamp(epoch_us(created_at) + ${parseZone(tz, "tz")(0) * 1000})`
     : `timezone(${literal(tz)}, created_at)`;
-
-/** SQL for the name of a post's author, or else the account's id. */
-export const AUTHOR_NAME = "ltrim(coalesce(author, author_id), '@')";
 
 const orUnknown =
   (parse: Parser<string>): Parser<string> =>
@@ -83,23 +85,26 @@ const withoutAt = (text: string): string => text.replace(/^@/, "");
 
 const BUILT_IN: Readonly<Record<string, Definition | ((clock: string) => Definition)>> = {
   hashtag: { value: "hashtags", isList: true, parse: (text) => lowerCase(text.replace(/^[#＃]/, "")) },
-  topic: { value: "topics", isList: true, parse: lowerCase },
+  topic: { value: "topics", isList: true, isCostly: true, parse: lowerCase },
   author: { value: AUTHOR_NAME, parse: withoutAt },
   mention: {
     value: "list_distinct(list_append(mentions, lower(refers_to_author)))",
     isList: true,
+    isCostly: true,
     parse: (text) => withoutAt(text).toLowerCase(),
   },
   account: {
     value: `list_distinct(list_concat(mentions, [lower(refers_to_author), lower(${AUTHOR_NAME})]))`,
     isList: true,
+    isCostly: true,
     parse: (text) => withoutAt(text).toLowerCase(),
   },
-  swear: { value: "list_distinct(swear_words)", isList: true, parse: (text) => text.toLowerCase() },
-  link: { value: STANDARD_LINKS, isList: true, parse: standardLink },
+  swear: { value: "list_distinct(swear_words)", isList: true, isCostly: true, parse: (text) => text.toLowerCase() },
+  link: { value: STANDARD_LINKS, isList: true, isCostly: true, parse: standardLink },
   domain: {
     value: `list_distinct([nullif(regexp_extract(lower(link), '${HOST}', 1), '') FOR link IN urls])`,
     isList: true,
+    isCostly: true,
     parse: (text) => new RegExp(HOST).exec(text.toLowerCase())?.[1] || text,
   },
   emoji: {
@@ -107,6 +112,7 @@ const BUILT_IN: Readonly<Record<string, Definition | ((clock: string) => Definit
       return `list_distinct(regexp_extract_all(replace(text, '${EMOJI_STYLE}', ''), '${emojiPattern()}'))`;
     },
     isList: true,
+    isCostly: true,
     parse: (text) => text.replaceAll(EMOJI_STYLE, ""),
   },
   lang: { value: "lang", parse: orUnknown(parseLanguage) },
@@ -153,10 +159,11 @@ export async function findField(lake: Lake, typed: string, tz = "UTC"): Promise<
     const notes = notesOnColumn("Tattletale's own field");
     const definition = BUILT_IN[name];
     if (typeof definition !== "function") return { ...(definition as Definition), name, notes };
-    return { ...definition(clockIn(tz)), name, notes: [...notes, methodNote(`Times of day and week are in ${tz}.`)] };
+    const onZone = methodNote(`Times of day and week are in ${tz}.`);
+    return { ...definition(clockIn(tz)), isCostly: isNamedZone(tz), name, notes: [...notes, onZone] };
   }
   const label = await labelFieldNamed(lake, typed);
-  if (label) return { ...label, notes: [...notesOnColumn("a label"), ...notesOnLearning(label.label)] };
+  if (label) return { ...label, isCostly: true, notes: [...notesOnColumn("a label"), ...notesOnLearning(label.label)] };
   if (column) return { name: fieldNameOf(lake, column), value: cellOf(column), notes: [] };
   const labels = lake.labels.all.length > 0 ? `${listLabels(lake)} ` : "";
   throw new UsageError(
@@ -183,16 +190,16 @@ export const comparable = ({ isList }: Field, value: string): string =>
     ? value
     : String.raw`regexp_replace(lower(nfc_normalize(${value})), '^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$', '\1\2')`;
 
+/** The same, but quicker: only what ends in 0 can be a number with zeros to drop, and the rest is spared a pattern. */
+export const groupKeyOf = (field: Field, name: string): string =>
+  field.isList ? name : `if(suffix(${name}, '0'), ${comparable(field, name)}, lower(nfc_normalize(${name})))`;
+
 /**
- * A query for the posts that meet `where`, with the columns of `table` and two more: `group_key` to group by, and
+ * A query for the posts that meet `where`, with their columns and two more: `group_key` to group by, and
  * `group_name` to show, as `min(group_name)`. A post comes once for each item of a list, and not at all with no value.
  */
-export function postsByGroup(field: Field, where: string, table = "revisions"): string {
+export function postsByGroup(field: Field, where: string): string {
   const name = field.isList ? `unnest(${field.value})` : field.value;
-  // Only what ends in 0 can be a number with zeros to drop, and the rest is spared a regular expression.
-  const key = field.isList
-    ? "group_name"
-    : `if(suffix(group_name, '0'), ${comparable(field, "group_name")}, lower(nfc_normalize(group_name)))`;
-  return `SELECT ${key} AS group_key, *
-    FROM (SELECT ${name} AS group_name, * FROM ${table} WHERE ${where}) WHERE group_name IS NOT NULL`;
+  return `SELECT ${groupKeyOf(field, "group_name")} AS group_key, *
+    FROM (SELECT ${name} AS group_name, * FROM revisions WHERE ${where}) WHERE group_name IS NOT NULL`;
 }

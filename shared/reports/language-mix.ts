@@ -1,8 +1,10 @@
 // Each language has its own mood model and swear list, so rows in different languages are not measured alike.
-import type { Lake, Parameters } from "../storage/lake/reader.ts";
+import type { Lake } from "../storage/lake/reader.ts";
 import { sum } from "../util/numbers.ts";
+import { analysedInRange } from "./analyser-versions.ts";
 import { languagesInWords } from "./language-names.ts";
 import type { Note } from "./notes.ts";
+import type { SelectedPosts } from "./selected-posts.ts";
 import type { ShareName } from "./shares.ts";
 
 /** A row's mix differs if this much of its posts would have to change language for it to match the other rows'. */
@@ -40,15 +42,18 @@ function unevenLanguages(cells: readonly Cell[], measure: Measure): string[] | u
   return [...byLanguage].sort((a, b) => b[1] - a[1] || a[0].localeCompare(b[0])).map(([lang]) => lang);
 }
 
-/** `table` has the posts of the rows that are compared: `lang`, `sentiment`, `swear_count`, and `place`, the row's index. */
+async function hasSeveralLanguages(lake: Lake): Promise<boolean> {
+  return new Set((await analysedInRange(lake)).flatMap(({ lang }) => lang ?? [])).size > 1;
+}
+
+/** The posts are those of the rows that are compared, with `lang`, `sentiment`, `swear_count`, and `place`, the row's index. */
 export async function noteLanguageMix(
   lake: Lake,
-  table: string,
+  { table, parameters }: SelectedPosts,
   shares: readonly ShareName[],
-  parameters?: Parameters,
 ): Promise<Note[]> {
   const measures = [...new Set(shares.map((share): Measure => (share === "vulgar" ? "swearing" : "mood")))];
-  if (measures.length === 0) return [];
+  if (measures.length === 0 || !(await hasSeveralLanguages(lake))) return [];
   const cells = await lake.rows<Cell>(
     `SELECT place, lang, count(sentiment) AS mood, count(swear_count) AS swearing FROM ${table}
     WHERE lang IS NOT NULL GROUP BY place, lang`,

@@ -22,6 +22,11 @@ export const moreRowsNote = (end: "first" | "last", shown: number): Note => ({
   remedy: { option: "limit", effect: "gives more" },
 });
 
+export function missingNotes(missing: number, posts: number, what: string): Note[] {
+  const text = `Left out for having no ${what}: ${figure(missing)} of ${figure(posts)} posts.`;
+  return missing > 0 ? [{ kind: "left-out", text, values: { lacking: what, missing, posts } }] : [];
+}
+
 /** Says for how many of the selected posts the SQL `value` is NULL, if for any. */
 export async function noteMissing(
   lake: Lake,
@@ -34,6 +39,5 @@ export async function noteMissing(
     `SELECT count(*) AS posts, posts - count(${value}) AS missing FROM ${table} WHERE ${selection.where}`,
     selection.parameters,
   );
-  const text = `Left out for having no ${what}: ${figure(missing)} of ${figure(posts)} posts.`;
-  return missing > 0 ? [{ kind: "left-out", text, values: { lacking: what, missing, posts } }] : [];
+  return missingNotes(missing, posts, what);
 }

@@ -1,9 +1,9 @@
 // The columns of users' own tables, which each post keeps as a JSON object in `extra`.
 import { OWN_PREFIX } from "../model/columns.ts";
-import type { TimeRange } from "../storage/lake/layout.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { literal } from "../storage/lake/sql.ts";
 import { UsageError } from "../util/errors.ts";
+import { keptForRange } from "./kept-for-range.ts";
 
 export interface OwnColumn {
   name: string;
@@ -21,13 +21,10 @@ export const jsonPointer = (key: string): string => literal(`/${key.replaceAll("
 export const cellOf = ({ spellings }: OwnColumn): string =>
   `coalesce(${spellings.map((key) => `json_extract_string(extra, ${jsonPointer(key)})`)})`;
 
-/** The own columns of a table of posts, roughly in the order of their files. */
-export async function ownColumnsIn(lake: Lake, table: string): Promise<OwnColumn[]> {
-  // Grouping by a hash of the names is a third quicker than comparing the lists.
+/** `lists` is a query for the different lists of names, as `keys`. The columns come roughly in the order of their files. */
+async function columnsNamedIn(lake: Lake, lists: string): Promise<OwnColumn[]> {
   const keys = await lake.rows<{ key: string }>(
-    `SELECT key FROM (
-      SELECT unnest(keys) AS key, generate_subscripts(keys, 1) AS place FROM (
-        SELECT json_keys(any_value(extra)) AS keys FROM ${table} WHERE extra IS NOT NULL GROUP BY hash(json_keys(extra))))
+    `SELECT key FROM (SELECT unnest(keys) AS key, generate_subscripts(keys, 1) AS place FROM (${lists}))
     WHERE trim(key) <> '' AND NOT contains(key, chr(0)) GROUP BY key ORDER BY max(place), key`,
   );
   const columns = new Map<string, OwnColumn>();
@@ -39,15 +36,20 @@ export async function ownColumnsIn(lake: Lake, table: string): Promise<OwnColumn
   return [...columns.values()];
 }
 
-const known = new WeakMap<Lake, { range: TimeRange; columns: Promise<OwnColumn[]> }>();
+/** The own columns of a table of posts. Grouping by a hash of the names is a third quicker than comparing the lists. */
+export const ownColumnsIn = (lake: Lake, table: string): Promise<OwnColumn[]> =>
+  columnsNamedIn(
+    lake,
+    `SELECT json_keys(any_value(extra)) AS keys FROM ${table} WHERE extra IS NOT NULL GROUP BY hash(json_keys(extra))`,
+  );
 
-/** The own columns of the times that the lake covers. Finding them reads every `extra`, so the answer is kept. */
-export function ownColumnsInRange(lake: Lake): Promise<OwnColumn[]> {
-  const [range, kept] = [lake.range(), known.get(lake)];
-  const columns = kept?.range === range ? kept.columns : ownColumnsIn(lake, "revisions");
-  known.set(lake, { range, columns });
-  return columns;
-}
+/** The own columns of the times that the lake covers. */
+export const ownColumnsInRange = keptForRange((lake) =>
+  columnsNamedIn(
+    lake,
+    `SELECT from_json(extra_names, '["VARCHAR"]') AS keys FROM (SELECT DISTINCT extra_names FROM lake.stored)`,
+  ),
+);
 
 /** The own columns of the whole collection. */
 export async function ownColumns(lake: Lake): Promise<OwnColumn[]> {

@@ -55,6 +55,9 @@ export const describeQuestions = (): QuestionDescription[] =>
 /** A question as it is typed: the filter, `reposts` (yes or no) and the question's own options. */
 export type QuestionText = FilterText & Record<string, unknown>;
 
+/** What a question holds beyond this goes to disk, so that no collection is too large to ask. */
+export const MEMORY_BYTES = 800e6;
+
 const OWN_KINDS = KINDS.filter((kind) => kind !== "repost").join();
 
 const REPOSTS_LEFT_OUT: Note = {
@@ -112,6 +115,7 @@ export function prepareQuestion(
   );
 
   return async (lake, gaps = []) => {
+    await lake.spillBeyond(MEMORY_BYTES);
     const selection = await selectionOf(lake, filter);
     const answer = await question.answer(lake, {
       ...options,

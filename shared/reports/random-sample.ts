@@ -1,3 +1,5 @@
+import type { Lake } from "../storage/lake/reader.ts";
+import { sampleOrderOf, USUAL_SEED } from "../storage/lake/shortcuts.ts";
 import { UsageError } from "../util/errors.ts";
 import { figure, type Note } from "./notes.ts";
 import { parseCount } from "./parse.ts";
@@ -25,19 +27,25 @@ export const SAMPLE_OPTIONS = {
 } as const;
 
 export function randomSampleOf({ sample, seed }: { sample?: number; seed?: number }): RandomSample | undefined {
-  if (sample !== undefined) return { size: sample, seed: seed ?? 1 };
+  if (sample !== undefined) return { size: sample, seed: seed ?? USUAL_SEED };
   if (seed === undefined) return undefined;
   throw new UsageError((option) => `${option("seed")} is for ${option("sample")}, which was not given.`);
 }
 
-/**
- * Narrows a selection to the posts with the lowest hash of the seed and their key. So the draw depends on neither the
- * order of loading nor DuckDB's version, and a larger sample holds the smaller one.
- */
-export function drawSample(selection: Selection, sample: RandomSample | undefined): Selection {
-  if (!sample) return selection;
-  const drawn = `SELECT key FROM revisions WHERE ${selection.where} ORDER BY md5('${sample.seed}:' || key) LIMIT ${sample.size}`;
-  return { ...selection, where: `key IN (${drawn})` };
+const keysDrawn = (where: string, { size, seed }: RandomSample): string =>
+  `SELECT key FROM revisions WHERE ${where} ORDER BY ${sampleOrderOf(seed)} LIMIT ${size}`;
+
+/** Narrows a selection to the posts with the lowest hash of the seed and their key, so a larger sample holds a smaller one. */
+export const drawSample = (selection: Selection, sample: RandomSample | undefined): Selection =>
+  sample ? { ...selection, where: `key IN (${keysDrawn(selection.where, sample)})` } : selection;
+
+/** The same, drawn once for several queries. Where the posts that come first are enough, no other key is hashed. */
+export async function holdSample(lake: Lake, selection: Selection, sample: RandomSample): Promise<Selection> {
+  const drawAmong = (where: string) => lake.hold(keysDrawn(where, sample), selection.parameters);
+  const first = sample.seed === USUAL_SEED ? await drawAmong(`drawn_first AND ${selection.where}`) : undefined;
+  const { table } = first?.count === sample.size ? first : await drawAmong(selection.where);
+  const rare = first?.count === sample.size ? "drawn_first AND " : "";
+  return { ...selection, where: `${rare}key IN (FROM ${table})`, isCostly: false };
 }
 
 export const sampleNote = ({ size, seed }: RandomSample): Note => ({

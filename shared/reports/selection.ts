@@ -21,6 +21,8 @@ export interface Selection {
   parameters: Parameters;
   /** On how the filter was understood. */
   notes: Note[];
+  /** Whether `where` does more than compare plain columns, and so is worth testing only once. */
+  isCostly?: boolean;
 }
 
 /** "Smith, John" is one author if there is one of that name, and otherwise two. */
@@ -72,11 +74,12 @@ export async function selectionOf(lake: Lake, filter: Filter): Promise<Selection
   among("country", filter.country);
   among("sentiment", filter.sentiment);
   among("place_basis", filter.placeBasis);
+  if (filter.vulgar !== undefined) conditions.push(filter.vulgar ? "swear_count > 0" : "swear_count = 0");
+  const plain = conditions.length;
   for (const column of ["region", "county", "locality"] as const) {
     const name = filter[column];
     if (name) conditions.push(`lower(coalesce(${column}, '${UNKNOWN}')) = lower(${bound(name)})`);
   }
-  if (filter.vulgar !== undefined) conditions.push(filter.vulgar ? "swear_count > 0" : "swear_count = 0");
   if (filter.hashtag) conditions.push(`list_has_any(hashtags, ${bound(filter.hashtag)})`);
   if (filter.topic) conditions.push(`list_contains(topics, ${bound(filter.topic)})`);
   if (filter.link) conditions.push(`list_contains(${STANDARD_LINKS}, ${bound(standardLink(filter.link))})`);
@@ -105,5 +108,5 @@ export async function selectionOf(lake: Lake, filter: Filter): Promise<Selection
     const posts = { where: allOf(tests.filter((test) => test.label !== label)), parameters };
     for (const note of await noteUnlabelled(lake, posts, label, allOf(tests))) notes.set(note.text, note);
   }
-  return { where: allOf(tests), parameters, notes: [...notes.values()] };
+  return { where: allOf(tests), parameters, notes: [...notes.values()], isCostly: tests.length > plain };
 }

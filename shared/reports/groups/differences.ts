@@ -1,57 +1,52 @@
 // The note on whether a breakdown's groups really differ.
-import type { Lake } from "../../storage/lake/reader.ts";
 import { type Field, nameOfGroup } from "../fields.ts";
 import { figure, type Note } from "../notes.ts";
-import { baseOf, baseSql, MOODS, percent, type ShareName, shareOf } from "../shares.ts";
+import { baseOf, MOODS, percent, type ShareName, shareOf } from "../shares.ts";
 import { type Difference, pooledShares, raoScott } from "../statistics/rao-scott.ts";
+import type { ClusterTotals, Weigh } from "./clusters.ts";
+import { type Compared, FEWEST_POSTS, MOST_COMPARED, placesCompared } from "./compared.ts";
 import type { Group, Summaries } from "./summaries.ts";
 
-/** The work grows with the square of this. It takes in the hours of a day. */
-export const MOST_COMPARED = 24;
-/** The chi-squared distribution fits smaller groups badly. */
-export const FEWEST_POSTS = 10;
 const SIGNIFICANT = 0.05;
 
-/** Compares the whole mix of moods, or else one share with the rest. */
-export type Compared = "mood" | ShareName;
+/** Less than this part of what was added up is only rounding. */
+const ROUNDING = 1e-13;
 
-async function test(
-  lake: Lake,
-  clusters: string,
+function test(
+  clusters: ClusterTotals,
   groups: Group[],
   compared: Compared,
-): Promise<(Difference & { name: string }) | undefined> {
-  // The last outcome is whatever the others leave, and so is its residual.
+): (Difference & { name: string }) | undefined {
+  // The last outcome is whatever the others leave.
   const named: readonly ShareName[] = compared === "mood" ? MOODS.slice(0, -1) : [compared];
   const base = compared === "mood" ? "negative" : compared;
   const counts = groups.map((group) => {
     const hits = named.map((name) => group[name]);
     return [...hits, hits.reduce((left, count) => left - count, baseOf(group, base))];
   });
-  const places = `place IN (${groups.map(({ place }) => place)})`;
-  const [shared] = await lake.rows(
-    `SELECT 1 FROM ${clusters} WHERE ${places} GROUP BY cluster HAVING sum(posts) > 1 LIMIT 1`,
-  );
-  if (!shared) {
+  if (!clusters.isShared) {
     const plain = raoScott(counts);
     return plain && { ...plain, name: "Pearson" };
   }
   const pooled = pooledShares(counts);
-  const residuals = named.map((name, c) => `${name} - ${pooled[c]}::DOUBLE * ${baseSql(base)} AS r${c}`);
-  const sums = named.flatMap((_, c) => named.map((_, d) => `sum(a.r${c} * b.r${d})`));
-  const rows = await lake.rows<{ g: number; h: number; sums: number[] }>(
-    `WITH residuals AS (
-      SELECT cluster, place, ${residuals} FROM ${clusters} WHERE ${places})
-    SELECT a.place AS g, b.place AS h, [${sums}] AS sums
-    FROM residuals AS a JOIN residuals AS b ON a.cluster = b.cluster AND a.place <= b.place GROUP BY ALL`,
-  );
-  const byPair = new Map(rows.map(({ g, h, sums }) => [`${g} ${h}`, sums]));
-  const last = named.length;
+  const size: Weigh = (posts) => baseOf(posts, base);
+  const hitsOf =
+    (c: number): Weigh =>
+    (posts) =>
+      c < named.length ? posts[named[c] as ShareName] : named.reduce((left, name) => left - posts[name], size(posts));
+  const residualOf =
+    (c: number): Weigh =>
+    (posts) =>
+      hitsOf(c)(posts) - (pooled[c] as number) * size(posts);
+  const known = new Map<string, number>();
   function products(g: number, c: number, h: number, d: number): number {
-    if (c === last) return -named.reduce((sum, _, each) => sum + products(g, each, h, d), 0);
-    if (d === last) return -named.reduce((sum, _, each) => sum + products(g, c, h, each), 0);
-    const [a = 0, b = 0] = [groups[g]?.place, groups[h]?.place];
-    return a > b ? products(h, d, g, c) : (byPair.get(`${a} ${b}`)?.[c * last + d] ?? 0);
+    const key = `${g} ${c} ${h} ${d}`;
+    if (!known.has(key)) {
+      const [one, other] = [groups[g]?.place as number, groups[h]?.place as number];
+      const product = clusters.product(one, residualOf(c), other, residualOf(d));
+      known.set(key, Math.abs(product) > ROUNDING * clusters.product(one, size, other, size) ? product : 0);
+    }
+    return known.get(key) as number;
   }
   const corrected = raoScott(counts, products);
   return corrected && { ...corrected, name: "Rao–Scott" };
@@ -93,14 +88,12 @@ export function noteTest(
  * `summaries` must begin with the largest groups: choosing them by their shares would make a difference out of chance.
  * Only groups that are `shown` are cited.
  */
-export async function noteDifferences(
-  lake: Lake,
+export function noteDifferences(
   summaries: Summaries,
   { compared, field, shown }: { compared: Compared; field: Field; shown: readonly Group[] },
-): Promise<Note[]> {
+): Note[] {
   if (summaries.groups.length < 2) return [];
-  const base = compared === "mood" ? "negative" : compared;
-  const groups = summaries.groups.filter((group) => baseOf(group, base) >= FEWEST_POSTS).slice(0, MOST_COMPARED);
+  const groups = placesCompared(summaries.groups, compared).map((place) => summaries.groups[place] as Group);
   const what = compared === "mood" ? "mood" : `their share of ${compared} posts`;
   const posts = `${FEWEST_POSTS} ${compared === "vulgar" ? "checked" : "scored"} posts`;
   if (groups.length < 2) {
@@ -111,7 +104,7 @@ export async function noteDifferences(
       },
     ];
   }
-  const difference = await test(lake, summaries.clusters, groups, compared);
+  const difference = test(summaries.clusters, groups, compared);
   const isAll = groups.length === summaries.groups.length;
   const enough = groups.length < MOST_COMPARED ? ` with ${posts} or more` : "";
   const which = isAll ? `${groups.length} groups` : `${groups.length} largest groups${enough}`;

@@ -1,82 +1,111 @@
 // The selected posts under the groups of a field, and the groups that lead.
-import { measuresSql } from "../../model/board/measures.ts";
+import { type Measure, measuresSql } from "../../model/board/measures.ts";
 import type { Lake } from "../../storage/lake/reader.ts";
-import { dominanceColumns, type Origin, PLACES_OF_KEYS } from "../dominance.ts";
-import { AUTHOR_NAME, type Field, postsByGroup } from "../fields.ts";
-import { type Note, noteMissing } from "../notes.ts";
-import type { Selection } from "../selection.ts";
-import { COUNTED } from "../shares.ts";
+import { printOf } from "../../storage/lake/shortcuts.ts";
+import { type Field, groupKeyOf } from "../fields.ts";
+import { missingNotes, type Note } from "../notes.ts";
+import { holdPosts, MOST_HELD, noteMissingAmong, type SelectedPosts } from "../selected-posts.ts";
 
 /**
- * A repost says what its original's author said, and a post with no known author stands alone. Where authors are not
- * told apart, reposts go by their text. So do those of `@user`, which data sets put in place of every name.
+ * SQL for `cluster`, which is the same for posts that are not independent evidence. A repost says what its original's
+ * author said, and a post with no known author has the value `alone`. Where authors are not told apart, reposts go by
+ * their text. So do those of `@user`, which data sets put in place of every name.
  */
-function clusterOf(byAuthor: boolean, hasReposts: boolean): string {
-  const [ofRepost, ofOther] = byAuthor
-    ? ["coalesce(nullif(lower(refers_to_author), 'user'), text)", `coalesce(lower(${AUTHOR_NAME}), key)`]
-    : ["text", "key"];
-  // Naming the text at all makes DuckDB read it for every post.
-  return `hash(${hasReposts ? `if(kind = 'repost', ${ofRepost}, ${ofOther})` : ofOther})`;
+export function clusterColumn(byAuthor: boolean, hasReposts: boolean, alone = "hash(key)"): string {
+  const original = byAuthor ? `${printOf("nullif(lower(refers_to_author), 'user')")}, ` : "";
+  const ofOwn = byAuthor ? `coalesce(account_print, ${alone})` : alone;
+  return `${hasReposts ? `if(kind = 'repost', coalesce(${original}text_print, hash('')), ${ofOwn})` : ofOwn} AS cluster`;
 }
 
-/** A repost carries its original's counts, which would be added up once for each repost. */
-const ownCount = (column: string): string => `if(kind = 'repost', NULL, ${column}) AS ${column}`;
+/** What groups can be ranked by, besides their posts. `likes` and `reposts` are the sums of those columns. */
+export type GroupSum = Exclude<Measure, "posts"> | "likes" | "authors";
 
 export interface GroupedPosts {
   field: Field;
-  /** The held posts, whose `value` is the field's. */
-  table: string;
-  /** A query with a row for each post in each of its groups, which has `group_key` and `group_name`. */
-  uses: string;
+  /** Their `value` is the field's. */
+  posts: SelectedPosts;
+  sums: readonly GroupSum[];
+  /** A held table with each `group_name` as posts spell it, its `group_key`, its `posts` and its `sums`. */
+  spellings: string;
 }
 
-/**
- * Reads the selection once, since a field's value may be costly to work out. Each post has `cluster`, which is the same
- * for posts that are not independent evidence, as well as `likes`, `reposts`, the `dominanceColumns` and any other `columns`.
- */
-export async function holdGroupedPosts(
+/** A post comes once for each item of a list. */
+const usesOf = ({ isList }: Field, table: string): string =>
+  `(SELECT ${isList ? "unnest(value)" : "value"} AS group_name, * EXCLUDE (value) FROM ${table})`;
+
+/** Making a value comparable is slow, so it is done once for each spelling and not for each post. */
+export async function groupPosts(
   lake: Lake,
-  { where, parameters }: Selection,
   field: Field,
-  { origins, byAuthor, columns }: { origins: readonly Origin[]; byAuthor: boolean; columns?: string },
+  posts: SelectedPosts,
+  sums: readonly GroupSum[] = [],
 ): Promise<GroupedPosts> {
+  const columns = sums.map((name) => {
+    if (name === "authors") return "account_print";
+    return name === "likes" || name === "reposts" ? `sum(${name}) AS ${name}` : measuresSql(name);
+  });
   const { table } = await lake.hold(
-    `SELECT ${field.value} AS value, ${clusterOf(byAuthor, origins.includes("text"))} AS cluster, ${ownCount("likes")},
-      ${ownCount("reposts")}, ${dominanceColumns([...new Set([...origins, "account" as const])])}${columns ? `, ${columns}` : ""}
-    FROM revisions WHERE ${where}`,
-    parameters,
+    `SELECT ${groupKeyOf(field, "group_name")} AS group_key, * FROM (
+      SELECT ${["group_name", measuresSql("posts"), ...columns]} FROM ${usesOf(field, posts.table)} GROUP BY ALL)`,
+    posts.parameters,
   );
-  return { field, table, uses: postsByGroup({ ...field, value: "value" }, "true", table) };
+  return { field, posts, sums, spellings: table };
 }
 
-/** Says how many posts are in no group. `table` has the field as `value`. */
-export const noteUngrouped = (lake: Lake, { name, isList }: Field, table: string): Promise<Note[]> =>
-  noteMissing(lake, { where: "true", parameters: {} }, isList ? "nullif(len(value), 0)" : "value", name, table);
+/** Says how many posts are in no group. */
+export async function noteUngrouped(lake: Lake, { field, posts, spellings }: GroupedPosts): Promise<Note[]> {
+  if (field.isList) return noteMissingAmong(lake, posts, "nullif(len(value), 0)", field.name);
+  const [{ missing = 0, total = 0 } = {}] = await lake.rows<{ missing?: number; total?: number }>(
+    `SELECT coalesce(sum(posts) FILTER (group_name IS NULL), 0) AS missing, coalesce(sum(posts), 0) AS total FROM ${spellings}`,
+  );
+  return missingNotes(missing, total, field.name);
+}
 
 export interface Leader {
   key: string;
+  /** The first is the one to show. */
+  spellings: string[];
   posts: number;
   score: number | null;
 }
 
-/** The groups with the highest `score`: SQL on a group's `COUNTED` measures, `authors`, `likes` and `reposts`. */
-export function leadingGroups(lake: Lake, { uses }: GroupedPosts, score: string, count: number): Promise<Leader[]> {
-  // DuckDB drops the other aggregates when they are not used, but not this costly one.
-  const authors = score === "authors" ? ", nullif(count(DISTINCT account_hash), 0) AS authors" : "";
+/** The groups with the highest `score`, which is SQL on a group's `posts` and `sums`. */
+export function leadingGroups(
+  lake: Lake,
+  { spellings, sums }: GroupedPosts,
+  score: string,
+  count: number,
+): Promise<Leader[]> {
+  const totals = ["posts", ...sums].map(
+    (name) => `${name === "authors" ? "nullif(count(DISTINCT account_print), 0)" : `sum(${name})`} AS ${name}`,
+  );
+  const order = "score DESC NULLS LAST, leaders.posts DESC, group_key";
   return lake.rows<Leader>(
-    `SELECT group_key AS key, posts, (${score})::DOUBLE AS score FROM (
-      SELECT group_key, ${measuresSql(...COUNTED)}, sum(likes) AS likes, sum(reposts) AS reposts ${authors}
-      FROM (${uses}) GROUP BY group_key)
-    ORDER BY score DESC NULLS LAST, posts DESC, key LIMIT ${count}`,
+    `SELECT group_key AS key, list_sort(list(DISTINCT group_name)) AS spellings, leaders.posts, score
+    FROM ${spellings} JOIN (
+      SELECT group_key, posts, (${score})::DOUBLE AS score
+      FROM (SELECT group_key, ${totals} FROM ${spellings} WHERE group_key IS NOT NULL GROUP BY group_key) AS leaders
+      ORDER BY ${order} LIMIT ${count}) AS leaders USING (group_key)
+    GROUP BY group_key, leaders.posts, score ORDER BY ${order}`,
   );
 }
 
-/** Holds the posts of these groups, with the group's index as `place`. */
-export async function holdMembers(lake: Lake, { uses }: GroupedPosts, keys: readonly string[]): Promise<string> {
-  const sql = `SELECT * EXCLUDE (group_key, value) FROM (${uses}) JOIN ${PLACES_OF_KEYS} USING (group_key)`;
-  return (await lake.hold(sql, { keys })).table;
+/** The posts of these groups, each with its group's index as `place`. */
+export async function membersOf(
+  lake: Lake,
+  { field, posts }: GroupedPosts,
+  leaders: readonly Leader[],
+): Promise<SelectedPosts> {
+  const members = {
+    table: `(FROM ${usesOf(field, posts.table)} JOIN (
+      SELECT unnest($spellings::VARCHAR[]) AS group_name, unnest($places::VARCHAR[])::INTEGER AS place) USING (group_name))`,
+    parameters: {
+      ...posts.parameters,
+      spellings: leaders.flatMap(({ spellings }) => spellings),
+      places: leaders.flatMap(({ spellings }, place) => spellings.map(() => String(place))),
+    },
+  };
+  return postsIn(leaders) <= MOST_HELD ? holdPosts(lake, members) : members;
 }
 
-/** SQL for the counts of each cluster in each group. */
-export const clustersOf = (members: string): string =>
-  `SELECT place, cluster, ${measuresSql(...COUNTED)} FROM ${members} GROUP BY place, cluster`;
+export const postsIn = (leaders: readonly Leader[]): number => leaders.reduce((sum, { posts }) => sum + posts, 0);

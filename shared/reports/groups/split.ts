@@ -9,12 +9,14 @@ import { learntLabelOf } from "../learning/learnt-label.ts";
 import { figure, methodNote, moreRowsNote, type Note, noteMissing } from "../notes.ts";
 import { nameColumn, POSTS_COLUMN } from "../questions/measures.ts";
 import type { Answer, AnswerColumn } from "../questions/question.ts";
+import { holdPosts, postsOf, type SelectedPosts } from "../selected-posts.ts";
 import type { Selection } from "../selection.ts";
 import { percent } from "../shares.ts";
 import { type ClusterSums, clusteredShare, type Share } from "../statistics/clustered-share.ts";
 import { compareShares, widenedBy } from "../statistics/effective-counts.ts";
-import { FEWEST_POSTS, MOST_COMPARED, noteTest } from "./differences.ts";
-import { holdGroupedPosts, holdMembers, leadingGroups, noteUngrouped } from "./grouped-posts.ts";
+import { FEWEST_POSTS, MOST_COMPARED } from "./compared.ts";
+import { noteTest } from "./differences.ts";
+import { clusterColumn, groupPosts, leadingGroups, membersOf, noteUngrouped } from "./grouped-posts.ts";
 
 const MOST_VALUES = 20;
 /** Bounds the rows, which are groups times values. */
@@ -44,13 +46,13 @@ const SHARE_COLUMN: AnswerColumn = {
 };
 
 /** The sums over each group's clusters, for each value. A value that a group lacks has no row. */
-const sumClusters = (lake: Lake, members: string, keys: readonly string[]) =>
+const sumClusters = (lake: Lake, { table, parameters }: SelectedPosts, keys: readonly string[]) =>
   lake.rows<Omit<ClusterSums, "posts" | "postsSquared"> & { place: number; key: string }>(
     `SELECT place, split_key AS key, sum(n)::DOUBLE AS hits, sum(n * n)::DOUBLE AS hitsSquared, sum(n * size)::DOUBLE AS hitsTimesPosts
     FROM (SELECT place, split_key, count(*) AS n, sum(count(*)) OVER (PARTITION BY place, cluster) AS size
-      FROM ${members} GROUP BY place, cluster, split_key)
+      FROM ${table} GROUP BY place, cluster, split_key)
     WHERE list_contains($keys, split_key) GROUP BY ALL`,
-    { keys },
+    { ...parameters, keys },
   );
 
 function noteDifference({ field, split }: SplitRequest, all: readonly Group[], values: readonly string[]): Note[] {
@@ -87,34 +89,32 @@ export async function splitGroups(lake: Lake, request: SplitRequest): Promise<An
   const learnt = learntLabelOf(split);
   const columns = `${split.value} AS split_name, ${comparable(split, split.value)} AS split_key${learnt ? `, ${tallyColumns(learnt)}` : ""}`;
   const withValue = { ...selection, where: `${selection.where} AND ${split.value} IS NOT NULL` };
-  const posts = await holdGroupedPosts(lake, withValue, field, {
-    origins: hasReposts ? ["text"] : [],
-    byAuthor,
-    columns,
-  });
-  const leaders = await leadingGroups(lake, posts, "posts", limit + 1);
-  const members = await holdMembers(
+  const held = await holdPosts(
     lake,
-    posts,
-    leaders.slice(0, limit).map(({ key }) => key),
+    postsOf(withValue, `${field.value} AS value, ${clusterColumn(byAuthor, hasReposts)}, ${columns}`),
   );
+  const posts = await groupPosts(lake, field, held);
+  const leaders = await leadingGroups(lake, posts, "posts", limit + 1);
+  const { table: members, parameters } = await membersOf(lake, posts, leaders.slice(0, limit));
   const totals = await lake.rows<{ name: string; posts: number; postsSquared: number }>(
     `SELECT min(name) AS name, sum(n)::DOUBLE AS posts, sum(n * n)::DOUBLE AS postsSquared
     FROM (SELECT place, min(group_name) AS name, count(*) AS n FROM ${members} GROUP BY place, cluster) GROUP BY place ORDER BY place`,
+    parameters,
   );
   const found = await lake.rows<{ key: string; name: string }>(
     `SELECT split_key AS key, min(split_name) AS name FROM ${members} GROUP BY split_key ORDER BY count(*) DESC, key LIMIT ${MOST_VALUES + 1}`,
+    parameters,
   );
   const values = found.slice(0, MOST_VALUES);
   const sums = await sumClusters(
     lake,
-    members,
+    { table: members, parameters },
     values.map(({ key }) => key),
   );
   const sumsOf = new Map(sums.map((row) => [`${row.place} ${row.key}`, row]));
   const chosenBy = `${selection.where} ${field.value}`;
   const correction =
-    learnt && (await correctGroups(lake, learnt, { from: `FROM ${members}`, chosenBy, unit: "group" }));
+    learnt && (await correctGroups(lake, learnt, { from: `FROM ${members}`, parameters, chosenBy, unit: "group" }));
 
   const groups = totals.map((total, place): Group => {
     const cells = values.map(({ key, name }) => {
@@ -167,7 +167,7 @@ export async function splitGroups(lake: Lake, request: SplitRequest): Promise<An
       ...split.notes,
       methodNote(`Shares are of a group's posts, with 95% intervals that ${clusters}.`),
       ...(await noteMissing(lake, selection, split.value, split.name)),
-      ...(await noteUngrouped(lake, field, posts.table)),
+      ...(await noteUngrouped(lake, posts)),
       ...(found.length > MOST_VALUES ? [hasMoreValues] : []),
       ...(leaders.length > limit
         ? [{ ...moreRowsNote("first", limit), text: `Only the ${figure(limit)} largest groups are shown.` }]

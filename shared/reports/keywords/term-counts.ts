@@ -8,9 +8,6 @@ const MOST_TERMS = 120;
 export const TERMS_COLUMNS = `array_to_string(topics[:${MOST_TERMS}], chr(9)) AS terms, lang,
   lower(coalesce(author, author_id)) AS account`;
 
-/** SQL for a number from 0 to 1 that is as good as random, and always the same for one post. */
-export const DRAW = "(hash(key) % 1000000 / 1e6)";
-
 export interface TermsRow {
   terms: string | null;
   lang: string | null;

@@ -2,18 +2,29 @@ import type { Lake } from "../../storage/lake/reader.ts";
 import type { Row } from "../../storage/lake/values.ts";
 import { UsageError } from "../../util/errors.ts";
 import { conditionFor } from "../conditions.ts";
-import { noteDominance, type Origin, originsFor } from "../dominance.ts";
-import { AUTHOR_NAME, type Field, findField, nameOfGroup } from "../fields.ts";
-import { MOST_COMPARED, noteDifferences } from "../groups/differences.ts";
-import { type GroupedPosts, holdGroupedPosts, leadingGroups, noteUngrouped } from "../groups/grouped-posts.ts";
+import { dominanceColumns, noteDominance, type Origin, originsFor } from "../dominance.ts";
+import { type Field, findField, nameOfGroup } from "../fields.ts";
+import { MOST_COMPARED } from "../groups/compared.ts";
+import { noteDifferences } from "../groups/differences.ts";
+import { clusterColumn, type GroupedPosts, groupPosts, leadingGroups, noteUngrouped } from "../groups/grouped-posts.ts";
 import { splitGroups } from "../groups/split.ts";
-import { type Group, isShare, RANKS, type Rank, rankGroups, type Summaries, summarise } from "../groups/summaries.ts";
+import {
+  comparedFor,
+  type Group,
+  isShare,
+  RANKS,
+  type Rank,
+  rankGroups,
+  type Summaries,
+  summarise,
+  sumsFor,
+} from "../groups/summaries.ts";
 import { CORRECTED_COLUMN, CORRECTED_INTERVAL, correctGroups, tallyColumns } from "../learning/corrected-shares.ts";
 import { learntLabelOf } from "../learning/learnt-label.ts";
 import { figure, methodNote, moreRowsNote, type Note } from "../notes.ts";
 import { comparableName } from "../own-columns.ts";
 import { SMALLEST_SAMPLE } from "../samples.ts";
-import type { Selection } from "../selection.ts";
+import { postsOf, postsToReread, type SelectedPosts } from "../selected-posts.ts";
 import { baseOf, MOODS, SHARE_NAMES, type ShareName } from "../shares.ts";
 import { nameColumn, POSTS_COLUMN } from "./measures.ts";
 import { MOOD_CHART } from "./mood-chart.ts";
@@ -130,18 +141,19 @@ function noteFewAuthors(groups: Group[]): Note[] {
 }
 
 /** With one author or none, or a group for each, what varies is the post. */
-async function hasSeveralAuthors(lake: Lake, { where, parameters }: Selection): Promise<boolean> {
-  const authors = `SELECT lower(${AUTHOR_NAME}) AS name FROM revisions WHERE ${where} AND name IS NOT NULL`;
-  const [first] = await lake.rows<{ name: string }>(`${authors} LIMIT 1`, parameters);
+async function hasSeveralAuthors(lake: Lake, { table, parameters }: SelectedPosts): Promise<boolean> {
+  const authors = `SELECT account_print::VARCHAR AS print FROM ${table} WHERE account_print IS NOT NULL`;
+  const [first] = await lake.rows<{ print: string }>(`${authors} LIMIT 1`, parameters);
   if (!first) return false;
-  return (await lake.rows(`${authors} AND name <> $first LIMIT 1`, { ...parameters, first: first.name })).length > 0;
+  return (await lake.rows(`${authors} AND account_print <> ${first.print}::UBIGINT LIMIT 1`, parameters)).length > 0;
 }
+
+/** A repost carries its original's counts, which would be added up once for each repost. */
+const ownCount = (column: string): string => `if(kind = 'repost', NULL, ${column}) AS ${column}`;
 
 async function largestGroups(lake: Lake, posts: GroupedPosts, ranked: Summaries, rank: Rank): Promise<Summaries> {
   if (rank === "posts") return ranked;
-  const leaders = await leadingGroups(lake, posts, "posts", MOST_COMPARED + 1);
-  const keys = leaders.map(({ key }) => key);
-  return summarise(lake, posts, keys);
+  return summarise(lake, posts, await leadingGroups(lake, posts, "posts", MOST_COMPARED + 1), comparedFor(rank));
 }
 
 export const breakdown = defineQuestion({
@@ -174,7 +186,7 @@ export const breakdown = defineQuestion({
     const rank = asked ?? "posts";
     // The hours and the days of the week come whole and in their own order, unless a ranking is asked for.
     const order = asked || filter.limit ? undefined : field.order;
-    const byAuthor = field.name !== "author" && (await hasSeveralAuthors(lake, selection));
+    const byAuthor = field.name !== "author" && (await hasSeveralAuthors(lake, postsOf(selection, "account_print")));
     const origins: Origin[] = originsFor(filter.kind).filter((origin) => byAuthor || origin === "text");
     if (split) {
       if (rank !== "posts")
@@ -192,30 +204,43 @@ export const breakdown = defineQuestion({
       });
     }
     const learnt = learntLabelOf(field);
-    const columns = learnt && tallyColumns(learnt);
-    const posts = await holdGroupedPosts(lake, selection, field, { origins, byAuthor, columns });
-    const from = `SELECT 0 AS place, * FROM ${posts.table}`;
-    const correction = learnt && (await correctGroups(lake, learnt, { from, chosenBy: selection.where }));
+    const columns = [
+      `${field.value} AS value`,
+      // Only a post that can be in several groups has to be known again by its key, which is slow to read.
+      clusterColumn(byAuthor, origins.includes("text"), field.isList ? undefined : "NULL::UBIGINT"),
+      ownCount("likes"),
+      ownCount("reposts"),
+      dominanceColumns(["text", "account"]),
+      ...(learnt ? [tallyColumns(learnt)] : []),
+    ];
+    const selected = await postsToReread(lake, selection, columns.join(), field.isCostly);
+    const posts = await groupPosts(lake, field, selected, sumsFor(rank));
+    const from = `SELECT 0 AS place, * FROM ${selected.table}`;
+    const correction =
+      learnt &&
+      (await correctGroups(lake, learnt, { from, parameters: selected.parameters, chosenBy: selection.where }));
     const ranking = { rank, limit: order?.length ?? limit, atLeast: MOST_COMPARED + 1 };
     const { first: groups, hasMore, summaries } = await rankGroups(lake, posts, ranking);
     if (order) groups.sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
 
-    const compared = isShare(rank) ? rank : "mood";
+    const compared = comparedFor(rank);
     const isCircular = field.name === "sentiment" && compared !== "vulgar";
     const differences = isCircular
       ? []
-      : await noteDifferences(lake, await largestGroups(lake, posts, summaries, rank), {
+      : noteDifferences(await largestGroups(lake, posts, summaries, rank), {
           compared,
           field,
           shown: groups,
         });
-    const shown = await lake.view(
-      `FROM ${summaries.members} WHERE place IN (${[-1, ...groups.map(({ place }) => place)]})`,
-    );
-    const dominance = await noteDominance(lake, selection, shown.table, {
+    const { table, parameters } = summaries.members;
+    const shown = {
+      table: `(FROM ${table} WHERE place IN (${[-1, ...groups.map(({ place }) => place)]}))`,
+      parameters,
+    };
+    const dominance = await noteDominance(lake, selection, shown, {
       names: summaries.groups.map(({ name }) => nameOfGroup(field, name)),
       shares: rank === "vulgar" ? ["vulgar"] : ["positive", "negative"],
-      origins,
+      origins: origins.filter((origin) => groups.some(({ suspects }) => suspects.includes(origin))),
     });
     const rows = groups.map((group): Row => ({ ...rowOf(group), ...correction?.cellsOf(0, group.name) }));
     const isCorrected = rows.some(({ corrected_share }) => typeof corrected_share === "number");
@@ -232,7 +257,7 @@ export const breakdown = defineQuestion({
         ...field.notes,
         ...(correction?.notes ?? []),
         ...(groups.length > 0 ? methodNotes(field, rank, byAuthor) : []),
-        ...(await noteUngrouped(lake, field, posts.table)),
+        ...(await noteUngrouped(lake, posts)),
         ...(hasMore ? [moreRowsNote("first", limit)] : []),
       ],
       chart:

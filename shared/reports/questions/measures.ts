@@ -3,7 +3,7 @@ import type { Lake } from "../../storage/lake/reader.ts";
 import type { Row, Value } from "../../storage/lake/values.ts";
 import { methodNote, moreRowsNote, type Note } from "../notes.ts";
 import { UNKNOWN } from "../parse.ts";
-import type { Selection } from "../selection.ts";
+import type { SelectedPosts } from "../selected-posts.ts";
 import type { AnswerColumn } from "./question.ts";
 
 /** SQL aggregates. `checked` posts are those in a language that the swear list covers. */
@@ -47,7 +47,7 @@ export const orUnknown = (value: Value | undefined): string => String(value ?? U
 export async function firstRows(
   lake: Lake,
   sql: string,
-  { parameters }: Selection,
+  { parameters }: Pick<SelectedPosts, "parameters">,
   limit: number,
 ): Promise<{ rows: Row[]; notes: Note[] }> {
   const rows = await lake.rows(`${sql} LIMIT ${limit + 1}`, parameters);

@@ -1,8 +1,10 @@
 import type { Row } from "../../storage/lake/values.ts";
+import { sum } from "../../util/numbers.ts";
 import { nameOfCountry } from "../countries.ts";
-import { noteDominanceByKey, originsFor } from "../dominance.ts";
-import { methodNote, moreRowsNote, noteMissing } from "../notes.ts";
+import { dominanceColumns, noteDominance, originsFor, placedByKey } from "../dominance.ts";
+import { methodNote, missingNotes, moreRowsNote } from "../notes.ts";
 import { SAMPLE_CLASSES, SMALLEST_SAMPLE } from "../samples.ts";
+import { postsToReread } from "../selected-posts.ts";
 import { nameColumn, orUnknown, POSTS_COLUMN, RATE_NOTE, SWEARING, SWEARING_COLUMNS } from "./measures.ts";
 import { defineQuestion, oneOf } from "./question.ts";
 import { rateChart, withRateInterval } from "./rates.ts";
@@ -16,7 +18,9 @@ const LEVELS = {
 } as const;
 
 type Level = keyof typeof LEVELS;
-type Place = Row & { checked: number; vulgar: number };
+type Place = Row & { posts: number; checked: number; vulgar: number };
+
+const postsIn = (some: readonly Place[]): number => sum(some.map(({ posts }) => posts));
 
 const classOf = ({ checked }: Place): number => SAMPLE_CLASSES.filter((least) => checked >= least).length;
 
@@ -36,21 +40,23 @@ export const places = defineQuestion({
   },
   async answer(lake, { filter, selection, limit, by }) {
     const names = LEVELS[by];
-    const all = await lake.rows<Place>(
-      `SELECT ${names}, ${SWEARING} FROM revisions WHERE ${selection.where} AND ${by} IS NOT NULL
-      GROUP BY ${names} ORDER BY posts DESC, ${names}`,
-      selection.parameters,
+    const origins = originsFor(filter.kind);
+    const key = by === "country" ? by : `concat(${names.join(", '/', ")})`;
+    const posts = await postsToReread(lake, selection, `${names}, ${key} AS group_key, ${dominanceColumns(origins)}`);
+    const counted = await lake.rows<Place>(
+      `SELECT ${names}, ${SWEARING} FROM ${posts.table} GROUP BY ${names} ORDER BY posts DESC, ${names}`,
+      posts.parameters,
     );
+    const all = counted.filter((place) => place[by] !== null);
     const rows = all
       .map(withRateInterval)
       .sort((a, b) => classOf(b) - classOf(a) || (b.rate_at_least ?? -1) - (a.rate_at_least ?? -1))
       .slice(0, limit);
-    const cautions = await noteDominanceByKey(lake, selection, {
-      key: names.map((name) => `coalesce(${name}, '')`).join(" || '/' || "),
-      keys: rows.map((row) => names.map((name) => row[name] ?? "").join("/")),
+    const keys = rows.map((row) => names.map((name) => row[name] ?? "").join("/"));
+    const { notes: cautions } = await noteDominance(lake, selection, placedByKey(posts, keys), {
       names: rows.map((row) => (by === "country" && nameOfCountry(String(row.country))) || String(row[by])),
       shares: ["vulgar"],
-      origins: originsFor(filter.kind),
+      origins,
     });
     return {
       columns: [
@@ -67,7 +73,7 @@ export const places = defineQuestion({
         methodNote(
           `Ranked by the rate's 95% lower bound (At least). Places with under ${SMALLEST_SAMPLE} checked posts come last.`,
         ),
-        ...(await noteMissing(lake, selection, by, by === "country" ? "place" : `known ${by}`)),
+        ...missingNotes(postsIn(counted) - postsIn(all), postsIn(counted), by === "country" ? "place" : `known ${by}`),
         ...(all.length > limit ? [moreRowsNote("first", limit)] : []),
       ],
       chart: rateChart(by),

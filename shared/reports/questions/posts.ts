@@ -1,7 +1,7 @@
 import { figure, methodNote, type Note } from "../notes.ts";
 import { parseCount } from "../parse.ts";
 import { LISTED, listPosts, PAGE_LENGTH, POST_RANKS, type PostPage } from "../posts.ts";
-import { drawSample, randomSampleOf, SAMPLE_OPTIONS, sampleNote } from "../random-sample.ts";
+import { holdSample, randomSampleOf, SAMPLE_OPTIONS, sampleNote } from "../random-sample.ts";
 import { nameColumn } from "./measures.ts";
 import { defineQuestion, oneOf } from "./question.ts";
 
@@ -31,7 +31,7 @@ export const posts = defineQuestion({
   },
   async answer(lake, { filter, selection, offset, rank, ...options }) {
     const sample = randomSampleOf(options);
-    const drawn = drawSample(selection, sample);
+    const drawn = sample ? await holdSample(lake, selection, sample) : selection;
     const page = await listPosts(lake, drawn, { limit: filter.limit ?? sample?.size, offset, rank });
     const ranking = `Ranked by ${rank} when the post was collected. Posts with no count, such as reposts, come last.`;
     return {

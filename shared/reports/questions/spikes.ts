@@ -2,6 +2,7 @@ import type { Lake } from "../../storage/lake/reader.ts";
 import type { FilterText } from "../filter.ts";
 import { noteLanguageMix } from "../language-mix.ts";
 import { methodNote, moreRowsNote, type Note, noteMissing } from "../notes.ts";
+import { selectedByKey } from "../selected-posts.ts";
 import { type Selection, selectionOf } from "../selection.ts";
 import { findSpikes } from "../spikes/detect.ts";
 import { readSeries } from "../spikes/read-series.ts";
@@ -43,7 +44,7 @@ function noteSpikesLanguages(
   const places = found.map(({ start, end }, at) => `WHEN moment >= ${start} AND moment < ${end} THEN ${at}`);
   const posts = `(SELECT epoch_ms(created_at) AS moment, CASE ${places.join(" ")} ELSE -1 END AS place,
     lang, sentiment, swear_count FROM revisions WHERE ${where} AND created_at IS NOT NULL)`;
-  return noteLanguageMix(lake, posts, shares, parameters);
+  return noteLanguageMix(lake, { table: posts, parameters }, shares);
 }
 
 export const spikes = defineQuestion({
@@ -53,12 +54,12 @@ export const spikes = defineQuestion({
   ownWords: false,
   limit: 10,
   options: {},
-  async answer(lake, { filter, selection, limit, gaps }) {
+  async answer(lake, { filter, limit, gaps }) {
     const { since = "0000-01-01", until = "9999-12-31", ...anyTime } = filter;
     const range = { start: Date.parse(since), end: Date.parse(until) };
     // Posts outside the range still show what is usual.
     await lake.widen();
-    const context = await selectionOf(lake, anyTime);
+    const context = await selectedByKey(lake, await selectionOf(lake, anyTime));
     const outages = gaps.map(({ from, to }) => ({ start: Date.parse(from), end: Date.parse(to) }));
     const series = await readSeries(lake, context, range, outages);
     const found = findSpikes(series, range);
@@ -115,7 +116,8 @@ export const spikes = defineQuestion({
         ...(await noteSpikesLanguages(lake, context, shown)),
         ...(isLongEnough && found.length === 0 ? [NONE] : []),
         isLongEnough ? METHOD : TOO_SHORT,
-        ...(await noteMissing(lake, selection, "created_at", "time")),
+        // A range has no undated posts.
+        ...(filter.since || filter.until ? [] : await noteMissing(lake, context, "created_at", "time")),
         ...(found.length > limit ? [moreRowsNote("first", limit)] : []),
       ],
       chart: { type: "bars", category: "start", detail: "terms", axis: "Posts", values: ["posts", "expected"] },

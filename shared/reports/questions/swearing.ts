@@ -1,5 +1,7 @@
-import { holdByKey, noteDominance, noteDominanceByKey, originsFor } from "../dominance.ts";
+import { accountPrintOf } from "../../storage/lake/shortcuts.ts";
+import { dominanceColumns, holdByKey, noteDominance, originsFor, placedByKey } from "../dominance.ts";
 import { methodNote, noteMissing } from "../notes.ts";
+import { noteMissingAmong, postsToReread } from "../selected-posts.ts";
 import { firstRows, nameColumn, POSTS_COLUMN, RATE_NOTE, SWEARING, SWEARING_COLUMNS } from "./measures.ts";
 import { defineQuestion, type Question } from "./question.ts";
 import { rateChart, withRateInterval } from "./rates.ts";
@@ -12,26 +14,25 @@ export const sentiment = defineQuestion({
   limit: 3,
   options: {},
   async answer(lake, { filter, selection, limit }) {
+    const origins = originsFor(filter.kind);
+    const posts = await postsToReread(lake, selection, `sentiment AS group_key, ${dominanceColumns(origins)}`);
     const { rows, notes } = await firstRows(
       lake,
-      `SELECT sentiment, ${SWEARING} FROM revisions WHERE ${selection.where} AND sentiment IS NOT NULL
-      GROUP BY sentiment ORDER BY sentiment`,
-      selection,
+      `SELECT sentiment, ${SWEARING} FROM ${posts.table} WHERE sentiment IS NOT NULL GROUP BY sentiment ORDER BY sentiment`,
+      posts,
       limit,
     );
-    const keys = rows.map((row) => String(row.sentiment));
-    const cautions = await noteDominanceByKey(lake, selection, {
-      key: "sentiment",
-      keys,
-      names: keys,
+    const names = rows.map((row) => String(row.sentiment));
+    const { notes: cautions } = await noteDominance(lake, selection, placedByKey(posts, names), {
+      names,
       shares: ["vulgar"],
-      origins: originsFor(filter.kind),
+      origins,
     });
     return {
       columns: [nameColumn("sentiment"), POSTS_COLUMN, ...SWEARING_COLUMNS],
       rows: rows.map(withRateInterval),
       behind: rows.map((row) => ({ sentiment: String(row.sentiment) })),
-      notes: [...cautions, RATE_NOTE, ...(await noteMissing(lake, selection, "sentiment", "sentiment")), ...notes],
+      notes: [...cautions, RATE_NOTE, ...(await noteMissingAmong(lake, posts, "sentiment", "sentiment")), ...notes],
       chart: rateChart("sentiment"),
     };
   },
@@ -58,7 +59,7 @@ function mostCursed(label: string, name: "hashtag" | "topic", inVulgarPosts: str
       const origins = originsFor(filter.kind);
       const posts = await holdByKey(lake, selection, { key: `unnest(${name}s)`, keys, origins });
       const rows = await lake.rows(
-        `SELECT group_key AS ${name}, ${SWEARING} FROM ${posts} GROUP BY group_key ORDER BY vulgar DESC, ${name}`,
+        `SELECT group_key AS ${name}, ${SWEARING} FROM ${posts.table} GROUP BY group_key ORDER BY vulgar DESC, ${name}`,
       );
       const names = keys.map((key) => (name === "hashtag" ? `#${key}` : key));
       const { notes: cautions } = await noteDominance(lake, selection, posts, { names, shares: ["vulgar"], origins });
@@ -87,23 +88,26 @@ export const authors = defineQuestion({
   options: {},
   async answer(lake, { selection, limit }) {
     // Of the spellings of one name, the same one is shown as on the board.
-    const named = `(SELECT ${AUTHOR} AS name, swear_count FROM revisions WHERE ${selection.where})`;
     const leaders = await firstRows(
       lake,
-      `SELECT lower(name) AS key, min(name) FILTER (swear_count > 0) AS author, ${SWEARING} FROM ${named} WHERE name IS NOT NULL
-      GROUP BY lower(name) HAVING swears > 0 ORDER BY swears DESC, author`,
+      `SELECT lower(name) AS key, min(name) AS author
+      FROM (SELECT ${AUTHOR} AS name, swear_count FROM revisions WHERE ${selection.where} AND swear_count > 0)
+      WHERE name IS NOT NULL GROUP BY lower(name) ORDER BY sum(swear_count) DESC, author`,
       selection,
       limit,
     );
-    const rows = leaders.rows.map(({ key: _, ...row }) => row);
+    const names = leaders.rows.map(({ author }) => String(author));
     // An account may repeat one text without reposting it.
-    const cautions = await noteDominanceByKey(lake, selection, {
-      key: `lower(${AUTHOR})`,
-      keys: leaders.rows.map(({ key }) => String(key)),
-      names: rows.map(({ author }) => String(author)),
-      shares: ["vulgar"],
-      origins: ["text"],
-    });
+    const origins = ["text"] as const;
+    const ofLeaders = `account_print IN (SELECT ${accountPrintOf("name")} FROM (SELECT unnest($keys::VARCHAR[]) AS name))`;
+    const posts = await holdByKey(
+      lake,
+      { ...selection, where: `${ofLeaders} AND ${selection.where}` },
+      { key: `lower(${AUTHOR})`, keys: leaders.rows.map(({ key }) => String(key)), origins },
+    );
+    const totals = await lake.rows(`SELECT ${SWEARING} FROM ${posts.table} GROUP BY place ORDER BY place`);
+    const rows = names.map((author, place) => ({ author, ...totals[place] }));
+    const { notes: cautions } = await noteDominance(lake, selection, posts, { names, shares: ["vulgar"], origins });
     return {
       columns: [nameColumn("author"), POSTS_COLUMN, ...SWEARING_COLUMNS],
       rows,
@@ -112,7 +116,7 @@ export const authors = defineQuestion({
         ...cautions,
         methodNote("Ranked by swear words."),
         RATE_NOTE,
-        ...(await noteMissing(lake, selection, AUTHOR, "author")),
+        ...(await noteMissing(lake, selection, "account_print", "author")),
         ...leaders.notes,
       ],
       chart: { type: "bars", category: "author", values: ["swears"] },

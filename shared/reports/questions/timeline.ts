@@ -3,16 +3,17 @@ import type { Row } from "../../storage/lake/values.ts";
 import { InputError } from "../../util/errors.ts";
 import { conditionFor } from "../conditions.ts";
 import { coverageOf } from "../coverage.ts";
-import { dominanceColumns, noteDominance, type Origin, originsFor, PLACES_OF_KEYS } from "../dominance.ts";
-import { type Field, findField, nameOfGroup, postsByGroup } from "../fields.ts";
+import { dominanceColumns, noteDominance, originsFor } from "../dominance.ts";
+import { type Field, findField, nameOfGroup } from "../fields.ts";
 import type { Filter } from "../filter.ts";
-import { noteUngrouped } from "../groups/grouped-posts.ts";
+import { groupPosts, leadingGroups, membersOf, noteUngrouped } from "../groups/grouped-posts.ts";
 import { CORRECTED_COLUMN, type Correction, correctGroups, tallyColumns } from "../learning/corrected-shares.ts";
 import { learntLabelOf } from "../learning/learnt-label.ts";
-import { figure, moreRowsNote, type Note, noteMissing } from "../notes.ts";
+import { figure, moreRowsNote, type Note } from "../notes.ts";
 import { LENGTHS } from "../overview/intervals.ts";
 import { parseCount } from "../parse.ts";
 import { type Period, type PeriodUnit, parseZone, periodsBetween } from "../periods.ts";
+import { noteMissingAmong, postsToReread, type SelectedPosts } from "../selected-posts.ts";
 import type { Selection } from "../selection.ts";
 import {
   MOOD,
@@ -37,10 +38,14 @@ const MEASURES: AnswerColumn[] = [POSTS_COLUMN, ...MOOD_COLUMNS, ...SWEARING_COL
 const iso = (at: number): string => new Date(at).toISOString();
 
 /** The filter's range where it gives one, and otherwise that of the posts. */
-async function rangeOf(lake: Lake, filter: Filter, selection: Selection): Promise<[from: number, to: number]> {
+async function rangeOf(
+  lake: Lake,
+  filter: Filter,
+  { table, parameters }: SelectedPosts,
+): Promise<[from: number, to: number]> {
   const [span] = await lake.rows<{ first: string | null; last: string | null }>(
-    `SELECT min(created_at) AS first, max(created_at) AS last FROM revisions WHERE ${selection.where}`,
-    selection.parameters,
+    `SELECT min(created_at) AS first, max(created_at) AS last FROM ${table}`,
+    parameters,
   );
   return [
     Date.parse(filter.since ?? span?.first ?? ""),
@@ -85,45 +90,44 @@ function periodNumber(periods: readonly Period[]): string {
   return runs.length > 0 ? numberIn(runs) : "0";
 }
 
-/** The selected posts of the periods. `place` is the index of a post's row, and the rows go by period and then by group, the largest first. */
-async function holdPosts(
+/** The posts of the periods. `place` is the index of a post's row, and the rows go by period and then by group, the largest first. */
+async function placePosts(
   lake: Lake,
   selection: Selection,
+  { table, parameters }: SelectedPosts,
   periods: readonly Period[],
-  origins: readonly Origin[],
   split: { field: Field; groups: number } | undefined,
-): Promise<{ table: string; groups?: string[]; notes: Note[]; correction?: Correction }> {
-  const learnt = split && learntLabelOf(split.field);
-  const { table } = await lake.hold(
-    `SELECT (${periodNumber(periods)})::INTEGER AS place, sentiment_score, ${dominanceColumns(origins)}
-      ${split ? `, ${split.field.value} AS value` : ""} ${learnt ? `, ${tallyColumns(learnt)}` : ""}
-    FROM (SELECT epoch_us(created_at) // 1000 AS moment, * FROM revisions WHERE ${selection.where})
-    WHERE moment >= ${periods[0]?.start ?? "NULL"}`,
-    selection.parameters,
-  );
-  if (!split) return { table, notes: [] };
+): Promise<SelectedPosts & { groups?: string[]; notes: Note[]; correction?: Correction }> {
+  const inPeriods = (name: string): string => `(SELECT (${periodNumber(periods)})::INTEGER AS ${name}, *
+    FROM (SELECT epoch_us(created_at) // 1000 AS moment, * FROM ${table}
+      WHERE created_at >= make_timestamptz(${periods[0]?.start ?? "NULL"}::BIGINT * 1000)))`;
+  if (!split) return { table: inPeriods("place"), parameters, notes: [] };
   const { field, groups } = split;
-  const uses = postsByGroup({ ...field, value: "value" }, "true", table);
-  const leaders = await lake.rows<{ key: string }>(
-    `SELECT group_key AS key FROM (${uses}) GROUP BY group_key ORDER BY count(*) DESC, key LIMIT ${groups + 1}`,
-  );
-  const keys = leaders.slice(0, groups).map(({ key }) => key);
-  const members = await lake.hold(
-    `SELECT uses.* EXCLUDE (group_key, value) REPLACE (uses.place * ${keys.length} + lines.place AS place)
-    FROM (${uses}) AS uses JOIN ${PLACES_OF_KEYS} AS lines USING (group_key)`,
-    { keys },
-  );
-  const names = await lake.rows<{ name: string }>(
-    `SELECT min(group_name) AS name FROM ${members.table} GROUP BY place % ${keys.length} ORDER BY place % ${keys.length}`,
-  );
+  const grouped = await groupPosts(lake, field, { table: inPeriods("period"), parameters });
+  const leaders = await leadingGroups(lake, grouped, "posts", groups + 1);
+  const shown = leaders.slice(0, groups);
+  const members = await membersOf(lake, grouped, shown);
+  const learnt = learntLabelOf(field);
   const correction =
-    learnt && (await correctGroups(lake, learnt, { from: `FROM ${table}`, chosenBy: selection.where, unit: "period" }));
-  const notes = [...field.notes, ...(correction?.notes ?? []), ...(await noteUngrouped(lake, field, table))];
+    learnt &&
+    (await correctGroups(lake, learnt, {
+      from: `FROM ${inPeriods("place")}`,
+      parameters,
+      chosenBy: selection.where,
+      unit: "period",
+    }));
+  const notes = [...field.notes, ...(correction?.notes ?? []), ...(await noteUngrouped(lake, grouped))];
   if (leaders.length > groups) {
     const remedy = { option: "groups", effect: "gives more" };
     notes.push({ kind: "left-out", text: `Only the ${groups} largest groups are shown.`, values: { groups }, remedy });
   }
-  return { table: members.table, groups: names.map(({ name }) => name), notes, correction };
+  return {
+    table: `(SELECT * REPLACE (period * ${shown.length} + place AS place) FROM ${members.table})`,
+    parameters: members.parameters,
+    groups: shown.map(({ spellings }) => spellings[0] as string),
+    notes,
+    correction,
+  };
 }
 
 function notePartial(periods: readonly Period[], coverage: readonly number[], unit: PeriodUnit): Note[] {
@@ -170,17 +174,29 @@ export const timeline = defineQuestion({
   async answer(lake, { filter, selection, limit, by, gaps, ...asked }) {
     const tz = filter.tz ?? "UTC";
     const field = asked.split ? await findField(lake, asked.split, tz) : undefined;
-    const [first, to] = await rangeOf(lake, filter, selection);
+    const origins = originsFor(filter.kind).filter((origin) => origin === "text" || field?.name !== "author");
+    const learnt = field && learntLabelOf(field);
+    const columns = [
+      "created_at",
+      "sentiment_score",
+      dominanceColumns(origins),
+      field && `${field.value} AS value`,
+      learnt && tallyColumns(learnt),
+    ];
+    const all = await postsToReread(lake, selection, columns.filter(Boolean).join(), field?.isCostly);
+    const [first, to] = await rangeOf(lake, filter, all);
     const readable = READABLE_PERIODS[field ? "split" : "whole"];
     const unit = by ?? UNITS.find((each) => to - first <= readable * LENGTHS[each]) ?? "month";
     const from = Math.max(first, to - (limit + 1) * LENGTHS[unit]);
     if (from < to) refuseTooMany(from, to, unit);
     const periods = periodsBetween(from, to, unit, parseZone(tz, "tz")).slice(-limit);
-    const origins = originsFor(filter.kind).filter((origin) => origin === "text" || field?.name !== "author");
-    const posts = await holdPosts(lake, selection, periods, origins, field && { field, groups: asked.groups });
+    const posts = await placePosts(lake, selection, all, periods, field && { field, groups: asked.groups });
     const groups = posts.groups ?? [undefined];
     refuseTooManyRows(periods.length, groups.length);
-    const totals = await lake.rows(`SELECT place, ${MOOD}, ${SWEARING} FROM ${posts.table} GROUP BY place`);
+    const totals = await lake.rows(
+      `SELECT place, ${MOOD}, ${SWEARING} FROM ${posts.table} GROUP BY place`,
+      posts.parameters,
+    );
     const measured = new Map(totals.map((row) => [row.place, row]));
     const selected = {
       start: filter.since ? Date.parse(filter.since) : -Infinity,
@@ -190,7 +206,7 @@ export const timeline = defineQuestion({
     const points = periods.flatMap((period, at) =>
       groups.map((group) => ({ ...period, group, covered: coverage[at] ?? 1 })),
     );
-    const dominance = await noteDominance(lake, selection, posts.table, {
+    const dominance = await noteDominance(lake, selection, posts, {
       names: points.map(({ label, group }) => (field && group ? `${label}, ${nameOfGroup(field, group)}` : label)),
       shares: ["positive", "negative", "vulgar"],
       origins,
@@ -225,7 +241,7 @@ export const timeline = defineQuestion({
         ...dominance.notes,
         MOOD_NOTE,
         RATE_NOTE,
-        ...(await noteMissing(lake, selection, "created_at", "time")),
+        ...(await noteMissingAmong(lake, all, "created_at", "time")),
         ...posts.notes,
         ...(cut ? [moreRowsNote("last", periods.length)] : []),
       ],

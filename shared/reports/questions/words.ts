@@ -1,8 +1,9 @@
 import { nameOfCountry } from "../countries.ts";
-import { noteDominanceByKey, originsFor } from "../dominance.ts";
+import { dominanceColumns, noteDominance, noteDominanceByKey, originsFor, placedByKey } from "../dominance.ts";
 import { figure, methodNote } from "../notes.ts";
 import { refuse } from "../parse.ts";
 import { parseSearch, phraseOf, searchText } from "../search.ts";
+import { postsToReread } from "../selected-posts.ts";
 import { firstRows, MOOD, MOOD_COLUMNS, MOOD_NOTE, nameColumn, orUnknown, POSTS_COLUMN } from "./measures.ts";
 import { defineQuestion } from "./question.ts";
 
@@ -95,19 +96,21 @@ export const term = defineQuestion({
   },
   narrow: ({ word }, { words }) => ({ words: alsoWith(words, word) }),
   async answer(lake, { filter, selection, limit }) {
+    const origins = originsFor(filter.kind);
+    const columns = `country, coalesce(country, '') AS group_key, sentiment_score, ${dominanceColumns(origins)}`;
+    const posts = await postsToReread(lake, selection, columns);
     const { rows, notes } = await firstRows(
       lake,
-      `SELECT country, count(*) AS posts, ${MOOD} FROM revisions WHERE ${selection.where}
+      `SELECT country, count(*) AS posts, ${MOOD} FROM ${posts.table}
       GROUP BY country ORDER BY country IS NULL, posts DESC, country`,
-      selection,
+      posts,
       limit,
     );
-    const cautions = await noteDominanceByKey(lake, selection, {
-      key: "coalesce(country, '')",
-      keys: rows.map((row) => String(row.country ?? "")),
+    const keys = rows.map((row) => String(row.country ?? ""));
+    const { notes: cautions } = await noteDominance(lake, selection, placedByKey(posts, keys), {
       names: rows.map(({ country }) => placeName(country)),
       shares: ["positive", "negative"],
-      origins: originsFor(filter.kind),
+      origins,
     });
     return {
       columns: [nameColumn("country"), POSTS_COLUMN, ...MOOD_COLUMNS],

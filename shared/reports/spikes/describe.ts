@@ -1,7 +1,8 @@
 // What each spike was about.
 import type { Lake } from "../../storage/lake/reader.ts";
+import { DRAW } from "../../storage/lake/shortcuts.ts";
 import { Corpus, distinctiveTerms, partOf } from "../keywords/distinctive-terms.ts";
-import { DRAW, readPosts, TERMS_COLUMNS, type TermsPost, type TermsRow, tally } from "../keywords/term-counts.ts";
+import { readPosts, TERMS_COLUMNS, type TermsPost, type TermsRow, tally } from "../keywords/term-counts.ts";
 import type { Selection } from "../selection.ts";
 import type { Spike } from "./detect.ts";
 import { HAS_MOOD } from "./read-series.ts";

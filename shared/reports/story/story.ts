@@ -4,13 +4,15 @@ import type { Lake } from "../../storage/lake/reader.ts";
 import { isOnAnalysers, noteAnalysers } from "../analyser-versions.ts";
 import { conditionFor } from "../condition-text.ts";
 import { noteDominanceByKey, originsFor } from "../dominance.ts";
-import { AUTHOR_NAME, findField, postsByGroup } from "../fields.ts";
+import { findField } from "../fields.ts";
 import { type Filter, type FilterText, parseFilter } from "../filter.ts";
+import { groupPosts, leadingGroups } from "../groups/grouped-posts.ts";
 import { noteLanguageMix } from "../language-mix.ts";
 import { narrow } from "../narrow.ts";
 import type { Note } from "../notes.ts";
 import type { Answer } from "../questions/question.ts";
-import { prepareQuestion } from "../questions.ts";
+import { MEMORY_BYTES, prepareQuestion } from "../questions.ts";
+import { postsOf, selectedByKey } from "../selected-posts.ts";
 import { type Selection, selectionOf } from "../selection.ts";
 import type { ShareName } from "../shares.ts";
 import type { Measure } from "../spikes/series.ts";
@@ -69,21 +71,31 @@ export interface Story {
 }
 
 async function largestGroups(lake: Lake, text: FilterText, selection: Selection, name: string): Promise<Entry[]> {
-  const rows = await lake.rows<{ name: string; posts: number }>(
-    `SELECT min(group_name) AS name, count(*) AS posts FROM (${postsByGroup(await findField(lake, name), selection.where)})
-    WHERE group_key IS NOT NULL GROUP BY group_key ORDER BY posts DESC, group_key LIMIT ${LIST_LENGTH}`,
-    selection.parameters,
+  const field = await findField(lake, name);
+  const leaders = await lake.holdOnlyDuring(async () =>
+    leadingGroups(
+      lake,
+      await groupPosts(lake, field, postsOf(selection, `${field.value} AS value`)),
+      "posts",
+      LIST_LENGTH,
+    ),
   );
-  return rows.map((row) => ({ ...row, filter: narrow(text, { where: [conditionFor(name, row.name)] }) }));
+  return leaders.map(({ spellings: [value = ""], posts }) => ({
+    name: value,
+    posts,
+    filter: narrow(text, { where: [conditionFor(name, value)] }),
+  }));
 }
 
 /** Cautions if the groups that the SQL `group` makes are measured by different models or lists. */
 const noteLanguagesBy = (lake: Lake, { where, parameters }: Selection, group: string, shares: ShareName[]) =>
   noteLanguageMix(
     lake,
-    `(SELECT hash(${group})::VARCHAR AS place, lang, sentiment, swear_count FROM revisions WHERE ${where} AND ${group} IS NOT NULL)`,
+    {
+      table: `(SELECT hash(${group})::VARCHAR AS place, lang, sentiment, swear_count FROM revisions WHERE ${where} AND ${group} IS NOT NULL)`,
+      parameters,
+    },
     shares,
-    parameters,
   );
 
 async function noteHashtags(lake: Lake, filter: Filter, selection: Selection): Promise<Note[]> {
@@ -132,15 +144,16 @@ const spikesIn = ({ rows, behind, notes }: Answer): Spike[] =>
 /** `themeLabel` chooses among the labels that hold themes. */
 export async function storyOf(lake: Lake, text: FilterText, gaps: readonly Gap[], themeLabel?: string): Promise<Story> {
   const filter = parseFilter(text);
-  const selection = await selectionOf(lake, filter);
+  await lake.spillBeyond(MEMORY_BYTES);
+  const selection = await selectedByKey(lake, await selectionOf(lake, filter));
   const ask = (question: string, limit: number): Promise<Answer> =>
     lake.holdOnlyDuring(() => prepareQuestion(question, { ...text, limit: String(limit) })(lake, gaps));
 
   const [{ posts = 0, own = 0, accounts = 0, unsigned = 0 } = {}] = await lake.rows<
     Partial<Record<"posts" | "own" | "accounts" | "unsigned", number>>
   >(
-    `SELECT count(*) AS posts, count(*) FILTER (kind <> 'repost') AS own, count(DISTINCT lower(${AUTHOR_NAME})) AS accounts,
-      count(*) FILTER (${AUTHOR_NAME} IS NULL) AS "unsigned"
+    `SELECT count(*) AS posts, count(*) FILTER (kind <> 'repost') AS own, count(DISTINCT account_print) AS accounts,
+      count(*) FILTER (account_print IS NULL) AS "unsigned"
     FROM revisions WHERE ${selection.where}`,
     selection.parameters,
   );

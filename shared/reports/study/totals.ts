@@ -1,6 +1,5 @@
 import { measuresSql } from "../../model/board/measures.ts";
 import type { Lake } from "../../storage/lake/reader.ts";
-import { AUTHOR_NAME } from "../fields.ts";
 import type { Selection } from "../selection.ts";
 
 /** Of the selected posts, except for `inCollection`. */
@@ -21,7 +20,7 @@ export interface Totals {
 export async function totalsOf(lake: Lake, { where, parameters }: Selection): Promise<Totals> {
   const [totals] = await lake.rows<Totals>(
     `SELECT ${measuresSql("posts", "checked", "vulgar")}, (SELECT count(*) FROM revisions) AS "inCollection",
-      count(DISTINCT lower(${AUTHOR_NAME})) AS authors, count(*) FILTER (kind = 'repost') AS reposts,
+      count(DISTINCT account_print) AS authors, count(*) FILTER (kind = 'repost') AS reposts,
       count(created_at) AS dated, count(sentiment) AS scored, count(country) AS placed,
       min(created_at) AS first, max(created_at) AS last
     FROM revisions WHERE ${where}`,

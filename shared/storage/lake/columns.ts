@@ -1,4 +1,5 @@
 import { COLUMN_LIST, type ColumnDefinition, type ColumnName } from "../../model/columns.ts";
+import { SHORTCUTS } from "./shortcuts.ts";
 
 export interface StoredColumn extends Pick<ColumnDefinition, "privacy"> {
   name: string;
@@ -18,17 +19,10 @@ export const POST_FIELDS: readonly StoredColumn[] = COLUMN_LIST.map(({ name, typ
 /** The columns of the `revisions` view. A Parquet file has these and `date`. */
 export const STORED: readonly StoredColumn[] = [
   ...POST_FIELDS,
-  // Two questions rank only these few of the topics, and so read a tenth as much.
-  { name: "cursed_topics", type: "VARCHAR[]", privacy: "drop", derived: "if(swear_count > 0, topics, NULL)" },
-  {
-    name: "negative_bigrams",
-    type: "VARCHAR[]",
-    privacy: "drop",
-    derived: "if(sentiment = 'negative', list_filter(topics, lambda topic: contains(topic, ' ')), NULL)",
-  },
   { name: "key", type: "VARCHAR", privacy: "post" },
   { name: "revision", type: "INTEGER", privacy: "keep" },
   { name: "shard", type: "VARCHAR", privacy: "drop" },
+  ...SHORTCUTS.map((column) => ({ ...column, privacy: "drop" as const })),
 ];
 
 export const STORED_COLUMNS: string = STORED.map(({ name }) => name).join(", ");

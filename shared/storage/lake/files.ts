@@ -7,6 +7,7 @@ import { type Connection, fileList, parquetFiles } from "./duckdb.ts";
 import { isInDateFolder, listFolder } from "./layout.ts";
 import { ROW_GROUPS } from "./long-rows.ts";
 import { UNDATED } from "./segments.ts";
+import { HASH_PROBE, SHORTCUTS } from "./shortcuts.ts";
 import { literal } from "./sql.ts";
 
 const FORMAT_KEY = "tattletale_lake_format";
@@ -14,9 +15,13 @@ const FORMAT_KEY = "tattletale_lake_format";
 const FORMAT = 3;
 /** Files with the same digest here have the same columns, so that only one of them need be asked which. */
 const COLUMNS_KEY = "tattletale_lake_columns";
+/** A file whose value here is not today's was hashed by another DuckDB, and is taken to lack its hashed columns. */
+const HASH_KEY = "tattletale_lake_hash";
+const HASHED: readonly string[] = SHORTCUTS.flatMap(({ name, isHashed }) => (isHashed ? name : []));
 
 export const PARQUET_OPTIONS = `FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ${ROW_GROUPS},
-  KV_METADATA {${FORMAT_KEY}: '${FORMAT}', ${COLUMNS_KEY}: '${digest(STORED_COLUMNS).slice(0, 16)}'}`;
+  KV_METADATA {${FORMAT_KEY}: '${FORMAT}', ${COLUMNS_KEY}: '${digest(STORED_COLUMNS).slice(0, 16)}',
+    ${HASH_KEY}: ${HASH_PROBE}}`;
 
 /** SQL for the UTC date of a stored row. Files have it as the column `date`, for other programs. */
 export const DATE = "make_timestamp(epoch_us(created_at))::DATE";
@@ -115,20 +120,24 @@ export async function describeFiles(
   if (files.length === 0) return [];
   const found = await connection.runAndReadAll(`
     SELECT file_name, max(decode(value)) FILTER (key = ${literal(FORMAT_KEY)}::BLOB)::INTEGER,
-      max(decode(value)) FILTER (key = ${literal(COLUMNS_KEY)}::BLOB)
+      max(decode(value)) FILTER (key = ${literal(COLUMNS_KEY)}::BLOB),
+      coalesce(bool_or(key = ${literal(HASH_KEY)}::BLOB AND value = encode(${HASH_PROBE})), false)
     FROM parquet_kv_metadata(${pathsOf(files)}) GROUP BY ALL`);
   const stamps = new Map<unknown, string>();
-  for (const [path, format, columns] of found.getRows()) {
+  const hashedAlike = new Set<unknown>();
+  for (const [path, format, columns, isHashedAlike] of found.getRows()) {
     if (Number(format) > FORMAT) {
       throw new InputError(`The lake is in format ${format}, and this Tattletale reads format ${FORMAT}. Upgrade it.`);
     }
-    stamps.set(path, `${format} ${columns}`);
+    stamps.set(path, `${format} ${columns} ${isHashedAlike}`);
+    if (isHashedAlike) hashedAlike.add(path);
   }
   const columnsByStamp = new Map<string, string[]>();
   const described: PostsFile[] = [];
   for (const file of posts) {
     const stamp = stamps.get(file.path) ?? file.path;
-    const columns = columnsByStamp.get(stamp) ?? (await columnsOf(connection, file));
+    const holds = (name: string): boolean => hashedAlike.has(file.path) || !HASHED.includes(name);
+    const columns = columnsByStamp.get(stamp) ?? (await columnsOf(connection, file)).filter(holds);
     columnsByStamp.set(stamp, columns);
     described.push({ ...file, columns });
   }

@@ -5,6 +5,7 @@ import { UnavailableError } from "../../util/errors.ts";
 import { type Connection, duckdb, fileList, withDuckDB } from "./duckdb.ts";
 import { fetchFolder, type LakeFile } from "./files.ts";
 import { HANDLES } from "./handle-files.ts";
+import { accountPrintOf } from "./shortcuts.ts";
 
 const newestOfEachAccount = (files: readonly LakeFile[]): string => `
   SELECT did, handle, "at" FROM read_json(${fileList(files.map(({ path }) => path))},
@@ -32,7 +33,7 @@ const ANSWERED = `CASE
 
 /** SQL for the rows of a view of stored posts, with Bluesky's accounts named as `handles` says. */
 export const withHandles = (stored: string): string => `
-  WITH shown AS (SELECT did, coalesce(any_value(handle), did) AS name FROM handles GROUP BY did),
+  WITH shown AS (SELECT did, coalesce(any_value(handle), did) AS name, ${accountPrintOf("name")} AS print FROM handles GROUP BY did),
   mentioned AS (
     SELECT dids, list(coalesce(name, did) ORDER BY place) AS names
     FROM (
@@ -41,6 +42,7 @@ export const withHandles = (stored: string): string => `
     LEFT JOIN shown USING (did) GROUP BY dids)
   SELECT post.* REPLACE (
     coalesce(own.name, post.author) AS author,
+    coalesce(own.print, post.account_print) AS account_print,
     coalesce(other.name, post.refers_to_author) AS refers_to_author,
     coalesce(mentioned.names, post.mentions) AS mentions)
   FROM ${stored} AS post

@@ -1,5 +1,11 @@
+import { totalmem } from "node:os";
 import { setTimeout } from "node:timers/promises";
-import type { DuckDBMaterializedResult, DuckDBPreparedStatement, DuckDBResult } from "@duckdb/node-api";
+import type {
+  DuckDBDataChunk,
+  DuckDBMaterializedResult,
+  DuckDBPreparedStatement,
+  DuckDBResult,
+} from "@duckdb/node-api";
 import { COLUMNS } from "../../model/columns.ts";
 import type { BlobEntry, Blobs } from "../../ports/blobs.ts";
 import { backOff } from "../../util/back-off.ts";
@@ -59,6 +65,10 @@ export interface Lake {
   view(sql: string): Promise<Held>;
   /** The pages of `hold`. */
   pages<Shape = Row>(sql: string, parameters?: Parameters): AsyncIterable<Shape[]>;
+  /** A query's `count` rows in any order, as DuckDB's own chunks. It keeps no copy. Run no other query meanwhile. */
+  eachChunk(sql: string, parameters: Parameters, count: number, take: (chunk: DuckDBDataChunk) => void): Promise<void>;
+  /** From now on, DuckDB spills to disk whatever it cannot hold in so many bytes. */
+  spillBeyond(bytes: number): Promise<void>;
   /** Runs `work`, and then frees whatever it held. */
   holdOnlyDuring<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Runs statements that a user wrote, and gives the last one's result, from memory. */
@@ -225,7 +235,11 @@ export async function* pagesOf<Shape>(result: DuckDBResult, count: number): Asyn
       yield page;
     }
   }
-  // A stream that fails just ends.
+  refuseShortfall(left);
+}
+
+/** A stream that fails just ends. */
+function refuseShortfall(left: number): void {
   if (left > 0) throw new Error(`DuckDB stopped ${left} rows short of the result.`);
 }
 
@@ -332,6 +346,36 @@ async function readOnce<Result>(
       return value;
     }
 
+    const eachChunk: Lake["eachChunk"] = async (sql, parameters, count, take) => {
+      unconfirmed = true;
+      const wasOrdered = (await connection.runAndReadAll("SELECT current_setting('preserve_insertion_order')")).value(
+        0,
+        0,
+      );
+      await connection.run("SET preserve_insertion_order = false");
+      const statement = bind(await connection.prepare(sql), parameters);
+      let left = count;
+      try {
+        for await (const chunk of await statement.stream()) {
+          left -= chunk.rowCount;
+          take(chunk);
+        }
+      } finally {
+        statement.destroySync();
+        await connection.run(`SET preserve_insertion_order = ${wasOrdered}`);
+      }
+      refuseShortfall(left);
+    };
+
+    let mayBeLimited = !options.lean;
+    async function spillBeyond(bytes: number): Promise<void> {
+      if (!mayBeLimited) return;
+      // Once only, since `withinMemory` may have had to lift the limit.
+      mayBeLimited = false;
+      const available = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+      await connection.run(`SET memory_limit = '${Math.floor(Math.min(bytes, available / 2))}B'`);
+    }
+
     async function script(sql: string): Promise<QueryResult> {
       unconfirmed = true;
       const result = await runEach(connection, sql).catch(blameQuery);
@@ -349,6 +393,8 @@ async function readOnce<Result>(
       hold,
       holdSorted,
       holdOnlyDuring,
+      eachChunk,
+      spillBeyond,
       view: (sql) => keep("VIEW", sql),
       pages,
       script,
