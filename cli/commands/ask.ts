@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { parseFilter } from "../../shared/reports/filter.ts";
 import { parseChoice } from "../../shared/reports/parse.ts";
 import { describeQuestions, prepareQuestion, type QuestionText } from "../../shared/reports/questions.ts";
-import { readGaps } from "../../shared/storage/bookkeeping/gaps.ts";
+import { readUnknownTimes } from "../../shared/storage/bookkeeping/gaps.ts";
 import { flagOf, UsageError } from "../../shared/util/errors.ts";
 import { addCommand, type CollectionOptions, reading } from "../collection.ts";
 import { addFilterOptions } from "../options/filter.ts";
@@ -40,7 +40,7 @@ async function ask(
   const writeChart = options.chart === undefined ? undefined : chartWriter(String(options.chart));
   const { readLake } = await import("../../shared/storage/lake/reader.ts");
   const answer = await reading(options, async ({ ports }) => {
-    const { gaps } = await readGaps(ports.keyValues);
+    const gaps = await readUnknownTimes(ports.keyValues);
     return readLake(ports.blobs, (lake) => job(lake, gaps), { range: parseFilter(options) });
   });
   // First, since the command ends when the reader of its output does.

@@ -3,7 +3,7 @@ import { plural } from "../../shared/util/numbers.ts";
 import { addCommand, type CollectionOptions, withCollection } from "../collection.ts";
 import { interruption } from "../interrupt.ts";
 import { print, printJson, say } from "../output/terminal.ts";
-import { finishWork } from "../work.ts";
+import { catchUpWithExpiry, finishWork } from "../work.ts";
 
 async function run(options: CollectionOptions): Promise<void> {
   const [{ compact }, { withLease }] = await Promise.all([
@@ -14,6 +14,7 @@ async function run(options: CollectionOptions): Promise<void> {
   const { isHeldUp, ...done } = await withCollection(options, (collection) =>
     finishWork(collection, { interrupted }, async (signal) => {
       await collection.quiet(signal);
+      await catchUpWithExpiry(collection, signal);
       return withLease(collection.ports, () => compact(collection.ports, { thorough: true }), signal);
     }),
   );

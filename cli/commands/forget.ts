@@ -1,10 +1,10 @@
-import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
 import { SOURCES, type Source } from "../../shared/model/sources.ts";
 import type { ForgetPlan, ForgetRequest } from "../../shared/operations/forget/plan.ts";
 import { InputError, UsageError } from "../../shared/util/errors.ts";
 import { grouped, plural } from "../../shared/util/numbers.ts";
 import { addCommand, type CollectionOptions, withCollection } from "../collection.ts";
+import { isConfirmed } from "../confirm.ts";
 import { interruption } from "../interrupt.ts";
 import { print, printJson, say } from "../output/terminal.ts";
 import { finishWork } from "../work.ts";
@@ -57,15 +57,6 @@ function sourcesOf(given: readonly string[] | undefined): ForgetRequest["sources
   return names?.includes("all") ? "all" : (names as Source[] | undefined);
 }
 
-async function isConfirmed(): Promise<boolean> {
-  const prompt = createInterface({ input: process.stdin, output: process.stderr, prompt: "Erase them? [y/N] " });
-  prompt.prompt();
-  const { value: answer = "", done } = await prompt[Symbol.asyncIterator]().next();
-  prompt.close();
-  if (done) say("");
-  return /^y(es)?$/i.test(answer.trim());
-}
-
 async function run(options: Options): Promise<void> {
   const authors = (options.author ?? []).map((name) => name.trim());
   if (authors.some((name) => /^@?$/.test(name))) throw new UsageError("--author needs a name.");
@@ -88,7 +79,8 @@ async function run(options: Options): Promise<void> {
     mentionNamesakes(plan);
     if (!options.yes) {
       describe(plan, collection.name);
-      if (!(await isConfirmed())) throw new InputError("Nothing was erased. To erase without being asked, add --yes.");
+      if (!(await isConfirmed("Erase them?")))
+        throw new InputError("Nothing was erased. To erase without being asked, add --yes.");
     }
     const erasure = await finishWork(collection, { interrupted: interruption() }, (signal) =>
       forget(plan, collection, signal),

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Status } from "../../shared/reports/status.ts";
 import { describeReachedCap } from "../../shared/storage/bookkeeping/caps.ts";
+import { cutOffText } from "../../shared/storage/bookkeeping/cut-off.ts";
 import type { UpkeepFailure } from "../../shared/storage/bookkeeping/upkeep-failure.ts";
 import { grouped, plural } from "../../shared/util/numbers.ts";
 import { addCommand, type CollectionOptions, reading } from "../collection.ts";
@@ -35,6 +36,7 @@ function notes({
   limits,
   upkeepFailure,
   caps,
+  retention,
 }: Status): string[] {
   const withheldBySource = new Map<string, number>();
   for (const { source, count } of withheld) withheldBySource.set(source, (withheldBySource.get(source) ?? 0) + count);
@@ -42,6 +44,11 @@ function notes({
     ...(upkeepFailure ? [failureNote(upkeepFailure)] : []),
     ...caps.filter(({ reached }) => reached).map(describeReachedCap),
     `Signals waiting for the Joins and Counters: ${grouped(waitingSignals)}`,
+    ...(retention?.before
+      ? [
+          `Cut-off: posts from before ${cutOffText(retention.before)} are erased and kept out${retention.retainDays ? ` (retainDays is ${retention.retainDays})` : ""}`,
+        ]
+      : []),
     `Newest post: ${newestPostAt ? `${newestPostAt.slice(0, 16)}Z (${age(newestPostAgeSeconds ?? 0)})` : "none with a time"}`,
     `Last stored: ${lastStoredAt ?? "never"}`,
     `Rejected records: ${grouped(rejected)}`,

@@ -18,6 +18,7 @@ import { interruption } from "../interrupt.ts";
 import { portOption } from "../options/port.ts";
 import { addReadOptions, type GivenReadOptions, readOptionsOf } from "../options/read.ts";
 import { addSettingsOption, useSettings } from "../options/settings.ts";
+import { describeExpiredOnArrival } from "../output/expired.ts";
 import { describeLeftOut, leftOutFields } from "../output/left-out.ts";
 import { printJson, say } from "../output/terminal.ts";
 import { capWatcher } from "../reached-caps.ts";
@@ -142,6 +143,7 @@ async function stream(name: string, options: Options): Promise<void> {
           }
           failed.throwIfAborted();
           await tally.look();
+          if (tally.expired > 0) say(await describeExpiredOnArrival(tally.expired, collection.ports.keyValues));
           await mentionCaps();
           return { ...outcome, tally };
         },
@@ -150,7 +152,7 @@ async function stream(name: string, options: Options): Promise<void> {
     },
     { create: true },
   );
-  if (options.json) printJson({ records, ...leftOutFields(tally.leftOut) });
+  if (options.json) printJson({ records, expired: tally.expired || undefined, ...leftOutFields(tally.leftOut) });
   else say(`${source.name}: ${plural(records, "record")} archived.`);
   if (tally.leftOut.size > 0) {
     say(describeLeftOut(tally.leftOut));

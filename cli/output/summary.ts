@@ -3,6 +3,7 @@ import type { RunSummary } from "../../shared/pipeline/tracker.ts";
 import type { KeyValueStore } from "../../shared/ports/key-values.ts";
 import { type Rejected, rejectedRecords } from "../../shared/storage/bookkeeping/rejects.ts";
 import { grouped, plural } from "../../shared/util/numbers.ts";
+import { describeExpiredOnArrival } from "./expired.ts";
 import { describeLeftOut, leftOutFields } from "./left-out.ts";
 import { print, printJson, say } from "./terminal.ts";
 
@@ -27,6 +28,7 @@ export async function firstRejects(
 export async function describeSummary(summary: RunSummary, keyValues: KeyValueStore): Promise<LoadSummary> {
   const { counts, leftOut } = summary;
   const notes = leftOut.size > 0 ? [describeLeftOut(leftOut)] : [];
+  if (counts.expired) notes.push(await describeExpiredOnArrival(counts.expired, keyValues));
   for (const reject of await firstRejects(keyValues, summary, SHOWN_REJECTS))
     notes.push(`Rejected: ${placeOf(reject)}: ${reject.cause}`);
   if (counts.rejected > SHOWN_REJECTS)
@@ -38,7 +40,7 @@ export async function describeSummary(summary: RunSummary, keyValues: KeyValueSt
     lines: [
       [counts.stored, "stored"],
       [counts.duplicates, "duplicates of stored posts"],
-      [counts.filtered, "filtered: another language, or already deleted"],
+      [counts.filtered, `filtered: another language, ${counts.expired ? "expired, " : ""}or already deleted`],
       [counts.notices, "notices: deletes, limits and the like"],
       [counts.rejected, "rejected"],
     ],

@@ -14,10 +14,15 @@ export const MOODS = ["negative", "neutral", "positive"] as const;
 export const PARTIAL = {
   unfinished: "Still being counted",
   interrupted: "A stream was down for part of it",
+  expired: "Part of it has expired",
   cut: "Cut short by the range",
 } as const;
 
-export const GAPS = { recorded: "The stream was down", inferred: "No posts were collected" } as const;
+export const GAPS = {
+  recorded: "The stream was down",
+  expired: "No posts are kept",
+  inferred: "No posts were collected",
+} as const;
 
 const lengthOf = ({ since, until }: Column): number => Date.parse(until) - Date.parse(since);
 const figuresOf = (column: Column): Figures | undefined => ("gap" in column ? undefined : column.figures);

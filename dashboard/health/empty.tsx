@@ -19,7 +19,8 @@ function fateOf({ counts, leftOut }: Arrival): string {
     [inOtherLanguages, `left out by the language filter (${languages.join(", ")})`],
     [counts.rejected, "rejected"],
     [counts.notices, "deletes or other notices"],
-    [counts.filtered - inOtherLanguages, "already deleted"],
+    [counts.expired ?? 0, "older than the cut-off"],
+    [counts.filtered - inOtherLanguages - (counts.expired ?? 0), "already deleted"],
     [counts.stored + counts.duplicates, "stored, but not counted now"],
   ];
   const told = fates.flatMap(([count, fate]) => (count > 0 ? `${exact(count)} ${fate}` : []));
@@ -40,6 +41,7 @@ function headlineOf({ data }: PageHealth, { arrivals, hasArchive }: Arrivals): s
   if (arrivals.some(isFiltered) && arrivals.every(isAllDropped)) return "The language filter has left out every post.";
   if (waiting > 0) return "The first posts are on their way.";
   if (sources.some(({ connection }) => connection !== "stopped")) return "Waiting for the stream's first post.";
+  if (data?.retention?.before) return "Any posts so far have expired.";
   if (arrivals.some(isRejected) && arrivals.every(isAllDropped)) return "No record could be read as a post.";
   return hasArchive ? "Records have come, but none is a post that counts." : "Nothing to tell yet.";
 }

@@ -23,7 +23,7 @@ export function Warnings({ showsSources }: { showsSources: boolean }): VNode | n
     );
   }
   if (!data) return null;
-  const { outages, sources, deadLetters, waiting, now } = data;
+  const { outages, sources, deadLetters, waiting, retention, now } = data;
   return (
     <>
       {outages.map((cause) => (
@@ -43,6 +43,17 @@ export function Warnings({ showsSources }: { showsSources: boolean }): VNode | n
           {counted(deadLetters, "message")} of posts or counts could not be handled. Nothing is lost:{" "}
           <a href={pageAt("pipeline")}>see the cause and the remedy</a>.
         </Warning>
+      )}
+      {retention?.warning && (
+        <Warning title="Older posts are still here.">
+          <Message>{retention.warning}</Message>
+        </Warning>
+      )}
+      {retention?.before && (
+        <p class="notice">
+          Posts from before {retention.before.slice(0, 16).replace("T00:00", "").replace("T", " ")} (UTC) have expired
+          {retention.retainDays && `: this collection keeps posts for ${counted(retention.retainDays, "day")}`}.
+        </p>
       )}
     </>
   );

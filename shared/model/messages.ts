@@ -98,7 +98,11 @@ export interface Messages {
 }
 
 export interface EntityMessages {
-  join: Half | { erase: string[]; redact?: Record<string, Pick<Post, "refers_to_author" | "extra">> };
+  /** `erase` turns posts into deletes, and `drop` takes out those that have expired. */
+  join:
+    | Half
+    | { drop: string[] }
+    | { erase: string[]; redact?: Record<string, Pick<Post, "refers_to_author" | "extra">> };
   /** `settled` says which batches a Counter may forget. */
   counter:
     | { idempotencyKey: string; add: Tally; settled?: Horizon }

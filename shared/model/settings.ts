@@ -2,6 +2,7 @@ import type { z as Zod } from "zod";
 import { SWEAR_LANGUAGES, type SwearLanguage } from "./swear-languages.ts";
 
 export const SETTINGS_BLOB = "settings.json";
+const MOST_DAYS = 36_500;
 
 /** `services` may name, for each task, a provider that one of the analysers has. */
 export function settingsSchema(z: typeof Zod, analysers: readonly { task: string; provider?: string }[]) {
@@ -17,6 +18,7 @@ export function settingsSchema(z: typeof Zod, analysers: readonly { task: string
     SwearLanguage,
     typeof wordList
   >;
+  const days = { error: "needs a whole number of days, from 1 to 36500. Leave it out to keep posts for ever" };
   const model = z.string().trim().min(1).max(1000);
   const providersOf = (task: string): string[] =>
     analysers.flatMap((analyser) => (analyser.task === task && analyser.provider) || []);
@@ -29,6 +31,7 @@ export function settingsSchema(z: typeof Zod, analysers: readonly { task: string
     languages: z
       .union([z.literal("all"), z.array(z.string().regex(/^[a-z]{2,3}$/, "needs a code such as en")).min(1)])
       .optional(),
+    retainDays: z.int(days).min(1, days).max(MOST_DAYS, days).optional(),
     swearWords: z.strictObject({ ...changes, ...byLanguage }).optional(),
     noiseWords: wordList,
     services: z.strictObject(services).optional(),

@@ -20,6 +20,7 @@ import { InputError } from "../util/errors.ts";
 import { collect } from "../util/iterables.ts";
 import { eraseUntilDone } from "./forget/forget.ts";
 import { archiveNotices } from "./forget/request.ts";
+import { noteRebuild, noteRebuilt } from "./rebuilding.ts";
 import { startReplay } from "./replay.ts";
 
 export interface RebuildOptions {
@@ -67,7 +68,7 @@ export function settleDamage(ports: Ports, { dropDamaged, warn }: RebuildOptions
 }
 
 /** Gives blobs that have no manifest one with the default options, and returns their names. */
-async function adoptUnknownBlobs(ports: Ports): Promise<string[]> {
+export async function adoptUnknownBlobs(ports: Ports): Promise<string[]> {
   const { blobs, clock, keyValues } = ports;
   const manifests = await collect(keyValues.list<Manifest>(MANIFESTS));
   const parts = new Set(manifests.flatMap(({ value }) => value.parts ?? []));
@@ -97,6 +98,7 @@ export async function startRebuild(ports: Ports, options: RebuildOptions, signal
   }
   await settleDamage(ports, options);
   return startReplay({}, ports, signal, async () => {
+    await noteRebuild(ports);
     for (const { name } of await ports.blobs.list("lake/")) await ports.blobs.delete(name);
     await compactSoon(ports);
   });
@@ -105,6 +107,7 @@ export async function startRebuild(ports: Ports, options: RebuildOptions, signal
 /** A file that was loaded again after a `forget` may have left the archive holding those posts. Call it while the pipeline works. */
 export async function finishRebuild(collection: Collection, signal: AbortSignal): Promise<void> {
   const { ports } = collection;
+  await noteRebuilt(ports);
   if ((await readBans(ports.keyValues)).requested.size > 0)
     await withLease(ports, () => eraseUntilDone(collection, signal), signal);
 }

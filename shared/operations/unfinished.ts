@@ -1,5 +1,6 @@
 import { deadIn, readBacklog } from "../pipeline/backlog.ts";
 import type { Ports } from "../ports/index.ts";
+import { readCutOff } from "../storage/bookkeeping/cut-off.ts";
 import { hasDirtyPeriods } from "../storage/roll-up.ts";
 import { isForgetting } from "./forget/in-progress.ts";
 import { hasUnfinishedReplay } from "./replay.ts";
@@ -16,6 +17,7 @@ export async function unfinishedWork(ports: Ports): Promise<Unfinished> {
     hasDirtyPeriods(ports.keyValues),
     hasUnfinishedReplay(ports),
     isForgetting(ports),
+    readCutOff(ports.keyValues).then((cutOff) => cutOff?.erasedBefore !== cutOff?.before),
   ]);
   return { queued: waiting > 0 || others.includes(true), deadLetters: deadIn(depths) };
 }

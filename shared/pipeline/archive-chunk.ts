@@ -85,9 +85,10 @@ export async function archiveChunk(
   const gzipped = await gzipRaw(chunk.bytes);
   table ??= holdsRows(chunk) ? { load: await nextLoad(ports.keyValues, ports.clock.now()) } : undefined;
   const { manifest, isReread, isKnown } = await claim(chunk, options, run, table, ports);
-  // A sound copy is never replaced: posts may have been erased from it.
+  // A sound copy is not replaced, since posts may have been erased from it. Expired ones must be read, to be accounted for.
   if (!isKnown) await ports.blobs.create(manifest.name, gzipped);
-  else if (await faultOf(ports, manifest.name)) await restoreBlob(ports, manifest.name, gzipped);
+  else if (manifest.isTrimmed || (await faultOf(ports, manifest.name)))
+    await restoreBlob(ports, manifest.name, gzipped);
   // Read after the blob is written. A replay that starts meanwhile then either finds the blob, or has already raised
   // these counts.
   const replayCounts = await currentReplayCounts(ports.keyValues);

@@ -11,6 +11,7 @@ import { readUpkeepFailure, type UpkeepFailure } from "../storage/bookkeeping/up
 import { MINUTE } from "../util/durations.ts";
 import { rowsCovering, summed } from "./board.ts";
 import { newestEnd } from "./overview/range.ts";
+import { type Retention, retentionOf } from "./retention.ts";
 
 const RATE_WINDOW = 300_000;
 const LISTED_BATCHES = 20;
@@ -44,6 +45,8 @@ export interface Status extends Awaited<ReturnType<typeof readGaps>> {
   upkeepFailure: UpkeepFailure | null;
   /** This month's use of each paid service. */
   caps: Usage[];
+  /** Null if nothing expires. */
+  retention: Retention | null;
 }
 
 async function stageStatuses({ bus, clock, keyValues }: Ports): Promise<StageStatus[]> {
@@ -101,6 +104,7 @@ export async function status(ports: Ports): Promise<Status> {
     limits,
     upkeepFailure,
     caps,
+    retention: await retentionOf(ports),
     ...gaps,
   };
 }

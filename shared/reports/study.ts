@@ -1,11 +1,12 @@
 // A report: the findings for a selection of posts, and what a reader needs to repeat them.
+
 import { readFileSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
 import { withModelsRenamed } from "../analysers/transformers/mood-choice.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Ports } from "../ports/index.ts";
 import { readBans } from "../storage/bookkeeping/bans.ts";
-import { type Gap, readGaps } from "../storage/bookkeeping/gaps.ts";
+import { type Gap, readGaps, readUnknownTimes } from "../storage/bookkeeping/gaps.ts";
 import { readLimits } from "../storage/bookkeeping/limits.ts";
 import { readLake } from "../storage/lake/reader.ts";
 import { loadSettings } from "../storage/settings.ts";
@@ -16,6 +17,7 @@ import { notesOnAnalysers, readAnalysed } from "./analyser-versions.ts";
 import { findField } from "./fields.ts";
 import { type Filter, parseFilter } from "./filter.ts";
 import { findCoding } from "./questions/agreement.ts";
+import { type Retention, retentionOf } from "./retention.ts";
 import { selectionOf } from "./selection.ts";
 import { conditionsOf } from "./selection-text.ts";
 import { type AnalyserUse, analysersUsed } from "./study/analysers.ts";
@@ -39,6 +41,7 @@ export interface Study {
   withheld: number;
   /** Whether `forget` has erased anything from the collection. */
   hasErasures: boolean;
+  retention: Retention | null;
   settings: Settings;
   analysers: AnalyserUse[];
   /** Selected posts that were stored before analysers were recorded. */
@@ -95,13 +98,14 @@ export async function makeStudy(
       inputs: await inputsOf(keyValues, await postsBy(lake, selection, "file")),
       ...(await missedBetween(filter.since ?? totals.first ?? "", filter.until ?? totals.last ?? "", ports)),
       hasErasures: (await readBans(keyValues)).requested.size > 0,
+      retention: await retentionOf(ports),
       // A report is for publishing, and a folder's path can name its owner.
       settings: withModelsRenamed(await loadSettings(blobs), (model) => (isAbsolute(model) ? basename(model) : model)),
       analysers: analysersUsed(analysed),
       analysedByUnknown: sum(analysed.map(({ analysed_by, posts }) => (analysed_by === null ? posts : 0))),
       analyserCautions: notesOnAnalysers(analysed).map(({ text }) => text),
       labels: await labelsOfStudy(lake, selection, fields),
-      findings: await gatherFindings(lake, { ...request, by }, totals, (await readGaps(keyValues)).gaps, onQuestion),
+      findings: await gatherFindings(lake, { ...request, by }, totals, await readUnknownTimes(keyValues), onQuestion),
     };
   });
 }

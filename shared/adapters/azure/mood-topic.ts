@@ -7,7 +7,7 @@ import { MOOD_TOPIC } from "./config.ts";
 import { bodyOf, idOf, type QueueOrSubscription, type Received, type ServiceBus } from "./service-bus.ts";
 
 export interface AzureMoodTopic extends MoodTopic {
-  /** Takes posts that have since been deleted out of the messages that still wait for a consumer. */
+  /** Takes posts that have since been deleted, or have expired, out of the messages that still wait for a consumer. */
   eraseDeleted(): Promise<void>;
 }
 
@@ -35,9 +35,10 @@ export function azureMoodTopic(serviceBus: ServiceBus, store: PostStore): AzureM
     const deleted = new Set<string>();
     const tainted: string[] = [];
     for await (const message of serviceBus.peek(source)) {
-      const found = await store.read(postsIn(message).map(({ key }) => key));
-      const gone = [...found].filter(([, { document }]) => !document.post);
-      for (const [key] of gone) deleted.add(key);
+      const keys = postsIn(message).map(({ key }) => key);
+      const found = await store.read(keys);
+      const gone = keys.filter((key) => !found.get(key)?.document.post);
+      for (const key of gone) deleted.add(key);
       if (gone.length > 0) tainted.push(idOf(message));
     }
     await serviceBus.remove(source, tainted, (message) =>

@@ -16,7 +16,7 @@ import { describeQuestions, prepareQuestion } from "../../reports/questions.ts";
 import { selectionOf } from "../../reports/selection.ts";
 import { storyOf } from "../../reports/story/story.ts";
 import { summarise } from "../../reports/summary.ts";
-import { readGaps } from "../../storage/bookkeeping/gaps.ts";
+import { readUnknownTimes } from "../../storage/bookkeeping/gaps.ts";
 import type { Lake } from "../../storage/lake/reader.ts";
 import { UsageError } from "../../util/errors.ts";
 import { masksFor } from "./masks.ts";
@@ -85,7 +85,7 @@ export function lakeRoutes(ports: Ports): Hono {
       route((query) => {
         const filter = selectingPart(query);
         parseFilter(filter);
-        return async (lake) => storyOf(lake, filter, (await readGaps(ports.keyValues)).gaps, query.themes);
+        return async (lake) => storyOf(lake, filter, await readUnknownTimes(ports.keyValues), query.themes);
       }),
     )
     .get(
@@ -119,7 +119,7 @@ export function lakeRoutes(ports: Ports): Hono {
       route((query, context) => {
         const job = prepareQuestion(context.req.param("question") ?? "", query);
         return async (lake): Promise<ServedAnswer> => {
-          const { notes, ...answer } = await job(lake, (await readGaps(ports.keyValues)).gaps);
+          const { notes, ...answer } = await job(lake, await readUnknownTimes(ports.keyValues));
           return { ...answer, notes: notes.map(({ text }) => text), noteDetails: notes };
         };
       }),

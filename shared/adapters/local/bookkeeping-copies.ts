@@ -2,6 +2,7 @@ import type { Blobs } from "../../ports/blobs.ts";
 import type { KeyValueStore } from "../../ports/key-values.ts";
 import { lastingFields, MANIFESTS, type Manifest } from "../../storage/archive/manifests.ts";
 import { BOOKKEEPING } from "../../storage/archive/raw.ts";
+import { EXPIRY } from "../../storage/bookkeeping/cut-off.ts";
 import { digest } from "../../util/digest.ts";
 import { unlessThrown } from "../../util/errors.ts";
 
@@ -23,6 +24,7 @@ const COPIED = new Map<string, (value: unknown) => unknown>([
   ["bans", whole],
   ["caps", whole],
   ["cursors", whole],
+  [EXPIRY, whole],
   ["files", whole],
   ["gaps", whole],
   ["withheld", whole],

@@ -30,14 +30,18 @@ const LINE_FEED = Buffer.from("\n");
 /** Sorted doubles take 8 bytes each. Past this many deletes, the archive is gone through once for each such number. */
 const HASHES_AT_ONCE = 4_000_000;
 
-function hashTestOf(parts: readonly Float64Array[], count: number): HashTest {
-  const hashes = new Float64Array(count);
+export function sortedHashes(parts: readonly Float64Array[]): Float64Array {
+  const hashes = new Float64Array(parts.reduce((count, { length }) => count + length, 0));
   let filled = 0;
   for (const part of parts) {
     hashes.set(part, filled);
     filled += part.length;
   }
-  hashes.sort();
+  return hashes.sort();
+}
+
+export function hashTestOf(parts: readonly Float64Array[]): HashTest {
+  const hashes = sortedHashes(parts);
   return (hash) => {
     let low = 0;
     for (let high = hashes.length; low < high; ) {
@@ -57,13 +61,13 @@ async function* deletedHashes({ blobs }: Ports, names: readonly string[], atOnce
     const deleted = (await readKeyIndex(blobs, name))?.deleted;
     if (!deleted?.length) continue;
     if (count >= atOnce) {
-      yield hashTestOf(parts, count);
+      yield hashTestOf(parts);
       [parts, count] = [[], 0];
     }
     parts.push(deleted.slice());
     count += deleted.length;
   }
-  yield hashTestOf(parts, count);
+  yield hashTestOf(parts);
 }
 
 export const postsOf = (line: Buffer, options: ReadOptions): PostReading[] =>

@@ -1,9 +1,9 @@
 import { pastAllOf } from "../../model/board/periods.ts";
 import type { BoardRow } from "../../model/board/row.ts";
 import { TallySum } from "../../model/board/tally.ts";
-import type { Batch, Item, Messages } from "../../model/messages.ts";
+import type { Batch, Item, Messages, Signal } from "../../model/messages.ts";
 import type { Post } from "../../model/post.ts";
-import { QUEUES } from "../../model/queues.ts";
+import { QUEUES, type QueueName } from "../../model/queues.ts";
 import { decode, encode } from "../../model/wire.ts";
 import { eraseFromBatch } from "../../pipeline/counting/batches.ts";
 import { isBlank } from "../../pipeline/counting/parse-blob.ts";
@@ -23,9 +23,15 @@ import { optionsOf, postsOf } from "./erase-raw.ts";
 
 // A batch that is stuck lies in a dead letter, and maybe in its Join. Forgotten posts are taken out of both.
 
-interface Forgotten {
-  bans: ReadonlySet<string>;
+/** How to take posts out of each kind of dead letter. Each method gives what is left. */
+export interface Scrubber {
+  /** The posts whose place hints must go. */
   keys: ReadonlySet<string>;
+  /** Nothing, if the raw record stays as it is. */
+  record(line: string): string | undefined;
+  batch<B extends Batch<Post>>(batch: B, queue: QueueName): B;
+  row(row: BoardRow): Promise<BoardRow>;
+  signal?(signal: Signal): Signal;
 }
 
 interface BlobErasure {
@@ -47,13 +53,9 @@ async function erasureOf(ports: Ports, blob: string, bans: ReadonlySet<string>):
   return erasure;
 }
 
-function scrubbedRecords(body: Uint8Array, { bans }: Forgotten): Uint8Array | undefined {
+function scrubbedRecords(body: Uint8Array, scrubber: Scrubber): Uint8Array | undefined {
   const lines = asLines(body).toString().split("\n");
-  const erased = lines.map((line) =>
-    isBlank(line)
-      ? undefined
-      : eraseFromRecord(line, { lang: DEFAULT_LANGUAGES }, (post) => isBanned(bans, post, post.key)),
-  );
+  const erased = lines.map((line) => (isBlank(line) ? undefined : scrubber.record(line)));
   return erased.some(Boolean) ? Buffer.from(lines.map((line, index) => erased[index] ?? line).join("\n")) : undefined;
 }
 
@@ -64,13 +66,9 @@ async function scrubbedTally(row: BoardRow, { board }: Ports): Promise<BoardRow>
   return isOutdated ? { ...row, tally: new TallySum().exact() } : row;
 }
 
-async function scrubbedMessage({ queue, body }: DeadLetter, { bans, keys }: Forgotten, ports: Ports): Promise<unknown> {
-  const erased = <B extends Batch<Post>>(batch: B): B =>
-    eraseFromBatch(
-      batch,
-      ({ key, post }: Item<Post>) => keys.has(key) || isBanned(bans, post ?? {}, key),
-      (post, key) => withoutBannedCopies(bans, post, key),
-    );
+async function scrubbedMessage({ queue, body }: DeadLetter, scrubber: Scrubber): Promise<unknown> {
+  const { keys } = scrubber;
+  const erased = <B extends Batch<Post>>(batch: B): B => scrubber.batch(batch, queue);
   switch (queue) {
     case "sentiment":
     case "profanity":
@@ -86,6 +84,7 @@ async function scrubbedMessage({ queue, body }: DeadLetter, { bans, keys }: Forg
       const message = decode<Messages["geocode"]>(body);
       return {
         ...message,
+        keys: message.keys.map((key) => (keys.has(key) ? "" : key)),
         hints: message.hints.map((hints, index) => (keys.has(message.keys[index] ?? "") ? null : hints)),
       };
     }
@@ -93,30 +92,44 @@ async function scrubbedMessage({ queue, body }: DeadLetter, { bans, keys }: Forg
       const message = decode<Messages["merge"]>(body);
       const inHalf = <Value extends object>(half: Value): Value =>
         "batch" in half ? { ...half, batch: erased(half.batch as Batch<Post>) } : half;
+      if (!("signal" in message)) return inHalf(message);
       // A Join's signal that became a dead letter holds its half of the batch one level down.
-      return "signal" in message
-        ? { signal: { ...message.signal, message: inHalf(message.signal.message) } }
-        : inHalf(message);
+      const signal = scrubber.signal?.(message.signal) ?? message.signal;
+      return { signal: { ...signal, message: inHalf(signal.message) } };
     }
     case "publish":
-      return scrubbedTally(decode(body), ports);
+      return scrubber.row(decode(body));
     default:
       return decode(body);
   }
 }
 
 /** Undefined if the letter holds nothing to erase. */
-async function scrubbedBody(letter: DeadLetter, forgotten: Forgotten, ports: Ports): Promise<Uint8Array | undefined> {
+async function scrubbedBody(letter: DeadLetter, scrubber: Scrubber): Promise<Uint8Array | undefined> {
   // Whatever is not one of our messages is searched as raw text.
-  const message =
-    letter.queue === "posts" ? undefined : await scrubbedMessage(letter, forgotten, ports).catch(() => undefined);
-  if (message === undefined) return scrubbedRecords(letter.body, forgotten);
+  const message = letter.queue === "posts" ? undefined : await scrubbedMessage(letter, scrubber).catch(() => undefined);
+  if (message === undefined) return scrubbedRecords(letter.body, scrubber);
   return JSON.stringify(message) === JSON.stringify(decode(letter.body)) ? undefined : encode(message);
 }
 
-/** A dead letter can't be changed where it lies, so each one that held a forgotten post is retried without it. Says whether any was. */
+/** A dead letter can't be changed where it lies, so each one that must lose a post is retried without it. Says whether any was. */
+export async function scrubDeadLetters({ bus }: Ports, scrubber: Scrubber): Promise<boolean> {
+  let retried = false;
+  for (const queue of QUEUES) {
+    const scrubbed: DeadLetter[] = [];
+    for await (const letter of bus.deadLetters(queue)) {
+      const body = await scrubbedBody(letter, scrubber);
+      if (body) scrubbed.push({ ...letter, body });
+    }
+    if (scrubbed.length > 0) await bus.retry(scrubbed);
+    retried ||= scrubbed.length > 0;
+  }
+  return retried;
+}
+
+/** Takes forgotten posts out of Joins and dead letters, and says whether it has retried any of those. */
 export async function eraseFromStuckBatches(ports: Ports): Promise<boolean> {
-  const { bus, entities, keyValues } = ports;
+  const { entities, keyValues } = ports;
   const bans = (await readBans(keyValues)).requested;
   const byBlob = new Map<string, BlobErasure>();
   for (const { id, blob } of await unfinishedBatches(keyValues)) {
@@ -127,18 +140,18 @@ export async function eraseFromStuckBatches(ports: Ports): Promise<boolean> {
       await entities.signal([{ entity: "join", key: id, message }]);
   }
 
-  const forgotten: Forgotten = { bans, keys: new Set([...byBlob.values()].flatMap(({ erase }) => erase)) };
-  let retried = false;
-  for (const queue of QUEUES) {
-    const scrubbed: DeadLetter[] = [];
-    for await (const letter of bus.deadLetters(queue)) {
-      const body = await scrubbedBody(letter, forgotten, ports);
-      if (body) scrubbed.push({ ...letter, body });
-    }
-    if (scrubbed.length > 0) await bus.retry(scrubbed);
-    retried ||= scrubbed.length > 0;
-  }
-  return retried;
+  const keys = new Set([...byBlob.values()].flatMap(({ erase }) => erase));
+  return scrubDeadLetters(ports, {
+    keys,
+    record: (line) => eraseFromRecord(line, { lang: DEFAULT_LANGUAGES }, (post) => isBanned(bans, post, post.key)),
+    batch: (batch) =>
+      eraseFromBatch(
+        batch,
+        ({ key, post }: Item<Post>) => keys.has(key) || isBanned(bans, post ?? {}, key),
+        (post, key) => withoutBannedCopies(bans, post, key),
+      ),
+    row: (row) => scrubbedTally(row, ports),
+  });
 }
 
 function isCounterSignal({ body }: DeadLetter): boolean {

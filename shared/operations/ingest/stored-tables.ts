@@ -2,7 +2,7 @@
 // out when they are first needed and kept beside it. That file is only a cache, and is made again if it is missing.
 import { contentOf, isTableKey, scopeFrom } from "../../platforms/table/keys.ts";
 import type { Ports } from "../../ports/index.ts";
-import { keyHash } from "../../storage/archive/key-index.ts";
+import { keyHash, rowIndexName } from "../../storage/archive/key-index.ts";
 import { MANIFESTS, type Manifest } from "../../storage/archive/manifests.ts";
 import { blobIdOf, readRawBlob, textOf } from "../../storage/archive/raw.ts";
 import { unlessThrown } from "../../util/errors.ts";
@@ -45,8 +45,6 @@ export interface StoredTable {
   erased: number;
   blobs: Outline[];
 }
-
-const indexName = (blob: string): string => `index/${blobIdOf(blob)}.rows`;
 
 function groupsOf<Value>(values: Iterable<Value>, nameOf: (value: Value) => unknown): Value[][] {
   const groups = new Map<unknown, Value[]>();
@@ -155,13 +153,13 @@ export class StoredTables {
 
   async #indexOf({ name, options: { map } }: Manifest): Promise<RowIndex> {
     const { blobs } = this.#ports;
-    const bytes = await blobs.get(indexName(name));
+    const bytes = await blobs.get(rowIndexName(name));
     const cached = bytes && unlessThrown<RowIndex>(() => JSON.parse(bytes.toString()));
     if (cached?.format === FORMAT && JSON.stringify(cached.map) === JSON.stringify(map)) return cached;
     // A damaged blob must not stop a load, which may be the one that mends it. `verify` names it.
     const lines = await readRawBlob(blobs, name);
     const index = indexOf(lines ?? [], map);
-    if (lines) await blobs.put(indexName(name), Buffer.from(JSON.stringify(index)));
+    if (lines) await blobs.put(rowIndexName(name), Buffer.from(JSON.stringify(index)));
     return index;
   }
 }

@@ -1,4 +1,5 @@
 // Takes deleted posts out of labels: their rows, their keys among the examples, and words that only they had.
+
 import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
@@ -6,6 +7,7 @@ import { type LabelDescription, type ValueDescription, WORD_SEPARATOR } from "..
 import { isIdle } from "../../pipeline/backlog.ts";
 import { DELETED } from "../../pipeline/counting/version.ts";
 import type { Ports } from "../../ports/index.ts";
+import { readCutOff } from "../../storage/bookkeeping/cut-off.ts";
 import { parquetFiles } from "../../storage/lake/duckdb.ts";
 import type { LakeFile } from "../../storage/lake/files.ts";
 import {
@@ -22,6 +24,7 @@ import { type Lake, readLake } from "../../storage/lake/reader.ts";
 import { SEGMENTS } from "../../storage/lake/segments.ts";
 import { InputError } from "../../util/errors.ts";
 import { slices } from "../../util/iterables.ts";
+import { isRebuilding } from "../rebuilding.ts";
 
 const DOCUMENTS_AT_ONCE = 500;
 const WORDS_IN_A_NEW_NAME = 3;
@@ -40,12 +43,8 @@ interface LabelFile {
  * Fills `lake.erased` with the keys whose rows must go. That a post is missing from the lake is not enough:
  * a rebuild empties the lake for a while, and a replay may hide a post that the next one brings back.
  */
-async function findErased(
-  lake: Erasing,
-  { blobs, bus, entities, posts }: Ports,
-  rows: string,
-  withEdited: boolean,
-): Promise<void> {
+async function findErased(lake: Erasing, ports: Ports, rows: string, withEdited: boolean): Promise<void> {
+  const { blobs, keyValues, posts } = ports;
   await lake.rows("CREATE OR REPLACE TABLE lake.erased (key VARCHAR)");
   // A row's number takes far less room than its key.
   await lake.rows("CREATE OR REPLACE TABLE lake.shown (row_number BIGINT, is_edited BOOLEAN)");
@@ -55,7 +54,9 @@ async function findErased(
       INSERT INTO lake.shown SELECT row_number, text_hash <> current_hash FROM ${numbered}
       JOIN (SELECT key, ${withEdited ? TEXT_HASH : "NULL"} AS current_hash FROM ${some}) USING (key)`),
   );
-  const isBusy = !withEdited && (!(await isIdle({ bus, entities })) || (await blobs.list(SEGMENTS)).length > 0);
+  const isBusy = !withEdited && (!(await isIdle(ports)) || (await blobs.list(SEGMENTS)).length > 0);
+  // An expired post leaves no document.
+  const hasExpiry = (await readCutOff(keyValues)) !== undefined && !(await isRebuilding(ports));
   const deleted: string[] = [];
   for await (const page of lake.pages<{ key: string }>(
     `SELECT key FROM ${numbered} ANTI JOIN lake.shown USING (row_number)`,
@@ -64,7 +65,7 @@ async function findErased(
       const stored = await posts.read(slice.map(({ key }) => key));
       for (const { key } of slice) {
         const document = stored.get(key)?.document;
-        if (document?.version === DELETED) deleted.push(key);
+        if (document ? document.version === DELETED : hasExpiry) deleted.push(key);
         // A rebuild is under way. Words would be lost for want of the posts that have them, so erasing waits its turn.
         else if (isBusy && (!document || document.post)) return;
       }

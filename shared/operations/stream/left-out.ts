@@ -10,6 +10,8 @@ const INTERVAL = 30_000;
 export class LeftOutTally {
   /** By language; the empty name is for posts with none. */
   readonly leftOut = new Map<string, number>();
+  /** Posts that were older than the cut-off. */
+  expired = 0;
   readonly #awaited = new Set<string>();
   readonly #ports: Ports;
 
@@ -34,6 +36,7 @@ export class LeftOutTally {
       for (const run of [...this.#awaited]) {
         const receipt = await readReceipt(this.#ports.keyValues, run);
         if (!receipt || !("leftOut" in receipt) || !this.#awaited.delete(run)) continue;
+        this.expired += receipt.counts.expired ?? 0;
         for (const [lang, posts] of receipt.leftOut) this.leftOut.set(lang, (this.leftOut.get(lang) ?? 0) + posts);
       }
     } catch (error) {

@@ -3,6 +3,7 @@ import { readBans } from "../../storage/bookkeeping/bans.ts";
 import { clearUpkeepFailure } from "../../storage/bookkeeping/upkeep-failure.ts";
 import { foldLake } from "../../storage/lake/fold.ts";
 import { foldHandles } from "../../storage/lake/fold-handles.ts";
+import { expiredHandles } from "../expire/handles.ts";
 import { eraseFromPostStore } from "../forget/erase-history.ts";
 import { eraseFromArchive } from "../forget/erase-raw.ts";
 import { eraseFromLabels } from "../labels/erase.ts";
@@ -40,8 +41,9 @@ export async function compact(ports: Ports, { thorough = false } = {}): Promise<
   const isHeldUp = !(await orElse(eraseFromPostStore(ports, thorough), false));
   const folded = await orElse(foldLake(ports.blobs), undefined);
   await orElse(pruneTombstones(ports), undefined);
+  const goes = folded && (await orElse(expiredHandles(ports), undefined));
   await orElse(
-    readBans(ports.keyValues).then(({ all }) => foldHandles(ports.blobs, all, "all")),
+    readBans(ports.keyValues).then(({ all }) => foldHandles(ports.blobs, all, "all", { goes })),
     undefined,
   );
   // Labels are checked against the Parquet files alone, which a failed fold leaves out of date.

@@ -1,6 +1,7 @@
 import { CHUNK_BYTES } from "../../model/chunk.ts";
 import type { Ports } from "../../ports/index.ts";
 import { updateValue } from "../../ports/key-values.ts";
+import { mergedTimes } from "../../storage/archive/blob-times.ts";
 import { deleteKeyIndex, type KeyIndex, putKeyIndex, readKeyIndex } from "../../storage/archive/key-index.ts";
 import { MANIFESTS, type Manifest } from "../../storage/archive/manifests.ts";
 import {
@@ -74,6 +75,7 @@ async function mergeParts(ports: Ports, parts: readonly Part[]): Promise<void> {
     claimedAt: first.claimedAt,
     searched: parts.reduce((least, { manifest }) => Math.min(least, manifest.searched ?? 0), Number.MAX_SAFE_INTEGER),
     sources: sourcesOf(parts),
+    times: mergedTimes(parts.map(({ manifest }) => manifest.times)),
     parts: ids,
   };
   await ports.keyValues.put(MANIFESTS, id, whole);

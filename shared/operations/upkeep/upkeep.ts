@@ -15,6 +15,8 @@ import { foldHandles } from "../../storage/lake/fold-handles.ts";
 import { HANDLES, isSmall } from "../../storage/lake/handle-files.ts";
 import { SEGMENTS } from "../../storage/lake/segments.ts";
 import { HOUR } from "../../util/durations.ts";
+import { isExpiryDue } from "../expire/due.ts";
+import { followRetention } from "../expire/retention.ts";
 import { FORGETTING } from "../forget/in-progress.ts";
 import { hasUnfinishedReplay, resumeReplay } from "../replay.ts";
 import { pruneCounters, pruneJoins } from "./prune.ts";
@@ -78,6 +80,22 @@ async function isFoldDue({ blobs }: Ports): Promise<boolean> {
   );
 }
 
+async function expireIfDue(ports: Ports): Promise<void> {
+  await followRetention(ports);
+  if (await isExpiryDue(ports)) await (await import("../expire/erase.ts")).eraseExpired(ports);
+}
+
+async function compactIfDue(ports: Ports, allRead: boolean): Promise<void> {
+  if (await isErasureDue(ports)) await (await import("../forget/erase.ts")).eraseWhatIsForgotten(ports);
+  else if (await isCompactionDue(ports)) {
+    await (await import("./compact.ts")).compact(ports);
+    if (allRead) await readAbandonedBlobs(ports);
+  } else if (await isFoldDue(ports)) await (await import("../../storage/lake/fold.ts")).foldLake(ports.blobs);
+  if ((await ports.blobs.list(HANDLES)).filter(isSmall).length >= SEGMENTS_DUE.count) {
+    await foldHandles(ports.blobs, (await readBans(ports.keyValues)).all, "small");
+  }
+}
+
 /** What needs DuckDB is imported only when it is due. */
 async function doWhatIsDue(ports: Ports): Promise<void> {
   await resumeReplay(ports);
@@ -94,14 +112,8 @@ async function doWhatIsDue(ports: Ports): Promise<void> {
   const allRead = waitingIn(blobQueue) + deadIn(blobQueue) === 0;
   if (allRead) await pruneReceipts(ports);
 
-  if (await isErasureDue(ports)) await (await import("../forget/erase.ts")).eraseWhatIsForgotten(ports);
-  else if (await isCompactionDue(ports)) {
-    await (await import("./compact.ts")).compact(ports);
-    if (allRead) await readAbandonedBlobs(ports);
-  } else if (await isFoldDue(ports)) await (await import("../../storage/lake/fold.ts")).foldLake(ports.blobs);
-  if ((await ports.blobs.list(HANDLES)).filter(isSmall).length >= SEGMENTS_DUE.count) {
-    await foldHandles(ports.blobs, (await readBans(ports.keyValues)).all, "small");
-  }
+  // Expiry comes first, since compaction finishes its work. Deletes are erased even if it fails.
+  await expireIfDue(ports).finally(() => compactIfDue(ports, allRead));
 }
 
 export const upkeep = (ports: Ports): Promise<void> =>

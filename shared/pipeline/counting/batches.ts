@@ -4,7 +4,7 @@ import type { Bus } from "../../ports/bus.ts";
 import { digest } from "../../util/digest.ts";
 import { slices } from "../../util/iterables.ts";
 import type { Candidate, ParsedBlob } from "./parse-blob.ts";
-import { DELETED } from "./version.ts";
+import { DELETED, RECHECK } from "./version.ts";
 
 export interface Cut {
   batch: Batch<Post>;
@@ -90,5 +90,13 @@ export function eraseFromBatch<B extends Batch<Post>>(
     // An emptied field may be absent from `left`, which can have come through JSON.
     return left ? { ...item, post: { ...post, refers_to_author: left.refers_to_author, extra: left.extra } } : item;
   });
+  return { ...batch, items };
+}
+
+/** The same for posts that have expired, whose places are taken by items that store nothing and name no post. */
+export function dropFromBatch<B extends Batch<Post>>(batch: B, shouldDrop: (item: Item<Post>) => boolean): B {
+  const items = batch.items.map((item, place) =>
+    (item.post || item.extra) && shouldDrop(item) ? { key: `expired:${place}`, version: RECHECK } : item,
+  );
   return { ...batch, items };
 }

@@ -3,7 +3,7 @@
 import type { Item } from "../../model/messages.ts";
 import { type Layer, OPTIONAL_PARTS, type Part } from "../../model/row-columns.ts";
 import type { PostDocument } from "../../ports/post-store.ts";
-import { asRowVersion, cellRank, DELETED, fullReplaysOf, isSameReading } from "./version.ts";
+import { asRowVersion, cellRank, EXPIRED, fullReplaysOf, isSameReading } from "./version.ts";
 
 /** One copy of a post, or several that have been merged. */
 export type Copy = Pick<PostDocument, "version" | "post" | "layers" | "extra">;
@@ -77,7 +77,7 @@ function merged(stored: Side, given: Side): Copy {
 /** What to store in place of `stored`. Gives `given` itself where it replaces all of it, and nothing where it adds nothing. */
 export function mergeCopies(key: string, stored: Copy | undefined, given: Copy): Copy | undefined {
   if (!stored) return given;
-  const isFinal = stored.version === DELETED || given.version === DELETED;
+  const isFinal = stored.version >= EXPIRED || given.version >= EXPIRED;
   if (isFinal || !(isFromTable(key, stored) || isFromTable(key, given)))
     return given.version > stored.version ? given : undefined;
 

@@ -9,11 +9,12 @@ import { readRecord } from "../../platforms/read.ts";
 import type { HandleSighting, Notice, PostReading, Reading } from "../../platforms/reading.ts";
 import { deletableAccountOf } from "../../platforms/registry.ts";
 import { eraseFromPost } from "../../platforms/table/erase.ts";
+import { RecordTimes } from "../../storage/archive/blob-times.ts";
 import { accountKey, type KeyLists } from "../../storage/archive/key-index.ts";
 import type { BlobSource } from "../../storage/archive/manifests.ts";
 import { textOf } from "../../storage/archive/raw.ts";
 import type { Limit } from "../../storage/bookkeeping/limits.ts";
-import { noCounts, type RecordCounts } from "../../storage/bookkeeping/receipts.ts";
+import { countExpired, noCounts, type RecordCounts } from "../../storage/bookkeeping/receipts.ts";
 import type { Reject } from "../../storage/bookkeeping/rejects.ts";
 import { DELETED, stubVersion, versionOf } from "./version.ts";
 
@@ -36,6 +37,9 @@ export interface ParsedBlob {
   /** The newest sighting of each Bluesky account's handle, by DID. */
   handles: Map<string, HandleSighting>;
   index: KeyLists;
+  recordTimes: RecordTimes;
+  /** The collection's cut-off, or else a text below every time. */
+  keptFrom: string;
 }
 
 function offer({ candidates, counts }: ParsedBlob, candidate: Candidate): void {
@@ -102,7 +106,8 @@ function takeLine(parsed: ParsedBlob, line: Buffer, position: number, file: stri
   let hash: number | undefined;
   for (const reading of readingsOf(line, job.options)) {
     parsed.counts.records++;
-    for (const seen of handlesIn(reading)) noteHandle(parsed, seen);
+    const hasExpired = (parsed.recordTimes.add(reading) ?? parsed.keptFrom) < parsed.keptFrom;
+    if (!hasExpired) for (const seen of handlesIn(reading)) noteHandle(parsed, seen);
     if (reading.kind === "rejected") parsed.rejects.push({ position, cause: reading.cause });
     if (reading.kind === "notice") takeNotice(parsed, reading.notice);
     if (reading.kind !== "post") continue;
@@ -113,6 +118,10 @@ function takeLine(parsed: ParsedBlob, line: Buffer, position: number, file: stri
     parsed.index.held.push(key);
     const account = deletableAccountOf(post);
     if (account) parsed.index.held.push(accountKey(account));
+    if (hasExpired) {
+      countExpired(parsed.counts, 1);
+      continue;
+    }
     const language = detectLanguage(reading);
     if (failed(language)) parsed.rejects.push({ position, cause: language.failed });
     else if (!isKept(language, job.options)) leaveOut(parsed, reading, language.lang, line, job);
@@ -134,7 +143,7 @@ function supersede(
   job: BlobJob,
 ): void {
   for (const reading of readingsOf(line, options)) {
-    if (reading.kind !== "post") continue;
+    if (reading.kind !== "post" || parsed.recordTimes.ofPost(reading.post.created_at) < parsed.keptFrom) continue;
     const { key, post, editedAt } = reading;
     const today = parsed.candidates.get(key)?.item;
     // A field that the other options filled and today's do not is to be cleared, not kept.
@@ -162,7 +171,12 @@ export function readingsOf(line: Buffer, options: ReadOptions): Reading[] {
   return isBlank(text) ? [] : readRecord(text, options);
 }
 
-export function parseBlob(lines: readonly Buffer[], job: BlobJob, sources: readonly BlobSource[] = []): ParsedBlob {
+export function parseBlob(
+  lines: readonly Buffer[],
+  job: BlobJob,
+  sources: readonly BlobSource[] = [],
+  keptFrom = "",
+): ParsedBlob {
   const parsed: ParsedBlob = {
     candidates: new Map(),
     deletedAccounts: [],
@@ -173,6 +187,8 @@ export function parseBlob(lines: readonly Buffer[], job: BlobJob, sources: reado
     limits: [],
     handles: new Map(),
     index: { held: [], deleted: [] },
+    recordTimes: new RecordTimes(job.blob),
+    keptFrom,
   };
   const files = new Array<string | undefined>(lines.length);
   for (const [index, { name, from }] of sources.entries()) files.fill(name, from, sources[index + 1]?.from);

@@ -16,6 +16,9 @@ import type { PostReading } from "../../platforms/reading.ts";
 /** Above every other version: a delete is final. */
 export const DELETED = "~";
 
+/** Final too, and below a delete. It hides a post that has expired, until its document is removed. */
+export const EXPIRED = "}";
+
 /** Below every other version: an item that brings nothing, and only has the stored post checked against the bans. */
 export const RECHECK = "";
 

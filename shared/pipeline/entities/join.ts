@@ -2,7 +2,7 @@ import { failed, joinVersions } from "../../model/findings.ts";
 import type { Batch, EntityMessages, Half, Item, JoinedPost } from "../../model/messages.ts";
 import { withFindings } from "../../model/post.ts";
 import type { Entity } from "../../ports/entities.ts";
-import { eraseFromBatch } from "../counting/batches.ts";
+import { dropFromBatch, eraseFromBatch } from "../counting/batches.ts";
 
 type SentimentHalf = Extract<Half, { half: "sentiment" }>;
 type GeocodeHalf = Extract<Half, { half: "geocode" }>;
@@ -33,6 +33,12 @@ function joined({ batch, moods }: SentimentHalf, { places }: GeocodeHalf): Batch
 /** Holds one half of a batch until the other comes, emits the batch once, and then ignores both. */
 export const join: Entity<JoinState, EntityMessages["join"]> = (old = {}, message) => {
   if (old.done) return { state: old, send: [] };
+  if ("drop" in message) {
+    const keys = new Set(message.drop);
+    const { sentiment } = old;
+    const left = sentiment && { ...sentiment, batch: dropFromBatch(sentiment.batch, ({ key }) => keys.has(key)) };
+    return { state: { ...old, sentiment: left }, send: [] };
+  }
   if ("erase" in message) {
     const keys = new Set(message.erase);
     const sentiment = old.sentiment && {

@@ -87,6 +87,16 @@ export async function* waiting(
   }
 }
 
+/** Takes the keys of posts that are no longer in the post store out of every feed. */
+export async function dropMissingPosts({ keyValues, posts }: Pick<Ports, "keyValues" | "posts">): Promise<void> {
+  for await (const { key, value, etag } of keyValues.list<Entry>(FEED)) {
+    const found = await posts.read(value.keys);
+    const keys = value.keys.filter((each) => found.has(each));
+    if (keys.length === 0) await keyValues.delete(FEED, key);
+    else if (keys.length < value.keys.length) await keyValues.swap(FEED, key, { ...value, keys }, etag);
+  }
+}
+
 /** Drops the feeds of listeners that have gone, and whatever has waited too long. */
 export async function sweepFeeds({ keyValues, clock }: FeedPorts): Promise<void> {
   for await (const { key, value, etag } of keyValues.list<Registration>(LISTENERS)) {

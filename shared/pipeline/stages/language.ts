@@ -1,9 +1,11 @@
 import type { BlobJob, Messages } from "../../model/messages.ts";
 import type { Ports } from "../../ports/index.ts";
+import { holdsExpired } from "../../storage/archive/blob-times.ts";
 import { writeKeyIndex } from "../../storage/archive/key-index.ts";
 import { MANIFESTS, type Manifest, markRead } from "../../storage/archive/manifests.ts";
 import { blobIdOf, readRawBlob } from "../../storage/archive/raw.ts";
 import { readBans } from "../../storage/bookkeeping/bans.ts";
+import { LATE_ARRIVALS, readCutOff } from "../../storage/bookkeeping/cut-off.ts";
 import { noteLimits } from "../../storage/bookkeeping/limits.ts";
 import { type BlobReceipt, noCounts, readReceipt, writeReceipt } from "../../storage/bookkeeping/receipts.ts";
 import { recordRejects } from "../../storage/bookkeeping/rejects.ts";
@@ -35,7 +37,7 @@ export async function parseAndFilter(job: Messages["language"], ports: Ports): P
   }
 
   const manifest = await keyValues.get<Manifest>(MANIFESTS, blobIdOf(job.blob));
-  const parsed = parseBlob(lines, job, manifest?.value.sources);
+  const parsed = parseBlob(lines, job, manifest?.value.sources, (await readCutOff(keyValues))?.before);
   if (parsed.handles.size > 0)
     await appendHandles(blobs, [...parsed.handles.values()], (await readBans(keyValues)).all);
   const { ofPosts, ofRemovals } = cutBatches(parsed, job, bus.batchLimit);
@@ -60,5 +62,8 @@ export async function parseAndFilter(job: Messages["language"], ports: Ports): P
     batches: [...ofPosts.map(({ batch }) => batch), ...ofRemovals].map(({ id }) => id),
   };
   await writeReceipt(keyValues, job.run, receipt);
-  await markRead(keyValues, job);
+  const { times } = parsed.recordTimes;
+  await markRead(keyValues, job, times);
+  // Read again: expiry writes its cut-off and then looks at the blobs' times, so one of the two notices the other.
+  if (holdsExpired(times, (await readCutOff(keyValues))?.before)) await keyValues.put(...LATE_ARRIVALS, true);
 }

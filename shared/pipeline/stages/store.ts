@@ -5,7 +5,8 @@ import { withFindings } from "../../model/post.ts";
 import { encode, encodePosts } from "../../model/wire.ts";
 import type { Ports } from "../../ports/index.ts";
 import { accountBan, addBans, isBanned, readBans } from "../../storage/bookkeeping/bans.ts";
-import { writeReceipt } from "../../storage/bookkeeping/receipts.ts";
+import { isInExpiredMinute, readCutOff } from "../../storage/bookkeeping/cut-off.ts";
+import { countExpired, writeReceipt } from "../../storage/bookkeeping/receipts.ts";
 import { recordSetAside } from "../../storage/bookkeeping/rejects.ts";
 import { appendSegment, partitionOf, type SegmentRow } from "../../storage/lake/segments.ts";
 import { loadSettings } from "../../storage/settings.ts";
@@ -73,25 +74,28 @@ export async function store(batch: StoreBatch, ports: Ports): Promise<void> {
   const { blobs, clock, entities, posts, keyValues } = ports;
   await addBans(keyValues, (batch.deletedAccounts ?? []).map(accountBan), false);
   await addBans(keyValues, batch.forgotten ?? [], true);
-  const { all: bans, requested } = await readBans(keyValues);
+  const [{ all: bans, requested }, cutOff] = await Promise.all([readBans(keyValues), readCutOff(keyValues)]);
+  // The cut-off may have moved since the batch was made.
+  const hasExpired = (time: string | undefined): boolean => isInExpiredMinute(time, cutOff?.before);
+  const items = cutOff ? batch.items.filter(({ post }) => !hasExpired(post?.created_at)) : batch.items;
   await blockKeys(
     posts,
-    batch.items.flatMap(({ key, post }) => (post && isBanned(bans, post, key) ? key : [])),
+    items.flatMap(({ key, post }) => (post && isBanned(bans, post, key) ? key : [])),
   );
 
   const { era, idempotencyKey, settled, close } = await openTicket(idempotencyKeyOf(batch), ports);
-  const times = batch.items.flatMap(({ post }) => (post ? [post.created_at] : []));
+  const times = items.flatMap(({ post }) => (post ? [post.created_at] : []));
   const results = await upsertPosts(
     posts,
     { idempotencyKey, run: batch.run, settled },
-    batch.items,
+    items,
     chooseShards(times, batch.shard),
     wordListsFrom(ports),
     requested,
   );
-  const outcomes = batch.items.map((item, index): Outcome => ({ item, ...(results[index] as UpsertResult) }));
+  const outcomes = items.map((item, index): Outcome => ({ item, ...(results[index] as UpsertResult) }));
 
-  const encoded = encodePosts(batch.items);
+  const encoded = encodePosts(items);
   await appendSegment(
     blobs,
     outcomes.flatMap((outcome, index) => segmentRows(outcome, encoded[index])),
@@ -99,7 +103,9 @@ export async function store(batch: StoreBatch, ports: Ports): Promise<void> {
   );
   const signals = counterSignals(
     idempotencyKey,
-    results.flatMap(({ change }) => change ?? []),
+    results.flatMap(({ change }) =>
+      change && hasExpired(change.before?.at) ? { ...change, before: undefined } : (change ?? []),
+    ),
     settled,
   );
   if (signals.length > 0) await entities.signal(signals);
@@ -108,6 +114,7 @@ export async function store(batch: StoreBatch, ports: Ports): Promise<void> {
 
   await recordSetAside(keyValues, batch);
   const counts = { ...countsOf(outcomes, batch.run), rejected: batch.setAside?.length ?? 0 };
+  countExpired(counts, batch.items.length - items.length);
   await writeReceipt(keyValues, batch.id, { at: clock.now(), counts, batches });
   await close();
 }

@@ -5,6 +5,7 @@ import type { Ports } from "../../ports/index.ts";
 import { readSources, type SourceState } from "../../storage/bookkeeping/live-sources.ts";
 import { loadSettings } from "../../storage/settings.ts";
 import { messageOf } from "../../util/errors.ts";
+import { type Retention, retentionOf } from "../retention.ts";
 
 /** Whatever may make the figures short or stale right now. */
 export interface Health {
@@ -14,6 +15,7 @@ export interface Health {
   /** Messages on the queues, and signals to the entities. */
   waiting: number;
   deadLetters: number;
+  retention: Retention | null;
   now: number;
 }
 
@@ -34,6 +36,7 @@ export async function health(ports: Ports, known: readonly string[] = []): Promi
     outages: [...new Set([ofSettings, holdingWork, known].flat())],
     waiting,
     deadLetters: deadIn(depths),
+    retention: await retentionOf(ports),
     now,
   };
 }

@@ -17,18 +17,20 @@ export type Buckets = ReadonlyMap<number, Figures>;
 export type Column = { since: string; until: string } & (
   | {
       figures: Figures;
-      /** Why it may be short: it is still running, a stream was down for part of it, or the range cuts it. */
-      partial?: "unfinished" | "interrupted" | "cut";
+      /** Why it may be short: it is still running, a stream was down for part of it, part has expired, or the range cuts it. */
+      partial?: "unfinished" | "interrupted" | "expired" | "cut";
     }
-  | { gap: "recorded" | "inferred" }
+  | { gap: "recorded" | "expired" | "inferred" }
 );
+
+/** When a stream is known to have been down, or the time before the cut-off. */
+export type Outage = Span & { hasExpired?: boolean };
 
 interface Setting {
   interval: Interval;
   zone?: Zone;
   range: Partial<Span>;
-  /** When a stream is known to have been down. */
-  outages: readonly Span[];
+  outages: readonly Outage[];
   now: number;
 }
 
@@ -50,19 +52,22 @@ export function toColumns(
     since: iso(Math.max(since, first)),
     until: iso(Math.min(until, last)),
   });
-  const outageIn = (since: number, until: number): boolean =>
-    outages.some((outage) => outage.since < until && outage.until > since);
+  const outageIn = (since: number, until: number): Outage | undefined =>
+    outages.find((outage) => outage.since < until && outage.until > since);
+  const gapOf = (outage: Outage | undefined) => (!outage ? "inferred" : outage.hasExpired ? "expired" : "recorded");
 
   function addPeriod(since: number): void {
     const until = endOf(since);
     const figures = shown.get(since) ?? NO_FIGURES;
     const unfinished = since <= now && now < until;
     const cut = since < first || until > last;
-    const partial = unfinished ? "unfinished" : outageIn(since, until) ? "interrupted" : cut ? "cut" : undefined;
+    const outage = unfinished ? undefined : outageIn(since, until);
+    const loss = outage && (outage.hasExpired ? "expired" : "interrupted");
+    const partial = unfinished ? "unfinished" : (loss ?? (cut ? "cut" : undefined));
     const previous = columns.at(-1);
-    if (partial !== "interrupted" || buckets.has(since)) columns.push({ ...bounds(since, until), figures, partial });
+    if (!outage || buckets.has(since)) columns.push({ ...bounds(since, until), figures, partial });
     else if (previous && "gap" in previous) previous.until = bounds(since, until).until;
-    else columns.push({ ...bounds(since, until), gap: "recorded" });
+    else columns.push({ ...bounds(since, until), gap: gapOf(outage) });
   }
 
   function addSilence(since: number, until: number, next: number): void {
@@ -70,7 +75,7 @@ export function toColumns(
     // Only whole periods count: the posts of one that the range cuts may all lie outside it, as those with a bare date do.
     const empty = (periodAt(interval, until, zone).since - (since < first ? endOf(since) : since)) / LENGTHS[interval];
     if (isLikelyGap(slots, next, empty)) {
-      columns.push({ ...bounds(since, until), gap: outageIn(since, until) ? "recorded" : "inferred" });
+      columns.push({ ...bounds(since, until), gap: gapOf(outageIn(since, until)) });
     } else for (let start = since; start < until; start = endOf(start)) addPeriod(start);
   }
 

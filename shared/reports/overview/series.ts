@@ -2,10 +2,10 @@ import { type Counts, countsByName } from "../../model/board/measures.ts";
 import { TIME_LEVELS, type TimeLevel } from "../../model/board/periods.ts";
 import type { Board } from "../../ports/board.ts";
 import type { KeyValueStore } from "../../ports/key-values.ts";
-import { readGaps } from "../../storage/bookkeeping/gaps.ts";
+import { readUnknownTimes } from "../../storage/bookkeeping/gaps.ts";
 import { DAY, HOUR, MINUTE } from "../../util/durations.ts";
 import { periodAt, periodFinder, UTC, type Zone } from "../periods.ts";
-import { type Buckets, type Column, type Figures, NO_FIGURES, plus } from "./columns.ts";
+import { type Buckets, type Column, type Figures, NO_FIGURES, type Outage, plus } from "./columns.ts";
 import { ceilTo, endOf, floorTo, INTERVALS, type Interval, LENGTHS, type Span, startOfPeriod } from "./intervals.ts";
 import { rowsIn } from "./spans.ts";
 
@@ -161,8 +161,8 @@ export async function chooseSeries(
   };
 }
 
-/** When live sources are known to have been down. */
-export async function readOutages(keyValues: KeyValueStore): Promise<Span[]> {
-  const { gaps } = await readGaps(keyValues);
-  return gaps.map(({ from, to }) => ({ since: Date.parse(from), until: Date.parse(to) }));
+/** When live sources are known to have been down, and the time that has expired. */
+export async function readOutages(keyValues: KeyValueStore): Promise<Outage[]> {
+  const gaps = await readUnknownTimes(keyValues);
+  return gaps.map(({ from, to, hasExpired }) => ({ since: Date.parse(from), until: Date.parse(to), hasExpired }));
 }

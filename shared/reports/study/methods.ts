@@ -1,6 +1,7 @@
 // A report's methods in sentences that can be pasted into a paper.
 
 import type { Accuracy } from "../../analysers/analyser.ts";
+import { cutOffText } from "../../storage/bookkeeping/cut-off.ts";
 import { listed } from "../../util/lists.ts";
 import { plural, sum } from "../../util/numbers.ts";
 import { languagesInWords, nameOfLanguage } from "../language-names.ts";
@@ -56,7 +57,7 @@ function dataSentences(study: Study): string[] {
 
 /** What is not in the figures, and why. A file that was loaded with several contents counts by its last. */
 export function leftOutSentences(study: Study): string[] {
-  const { totals, inputs, gaps, withheld } = study;
+  const { totals, inputs, gaps, withheld, retention } = study;
   const loads = inputs.flatMap(({ loads }) => loads.at(-1) ?? []);
   const rejected = sum(loads.map(({ counts }) => counts?.rejected ?? 0));
   const foreign = sum(loads.flatMap(({ leftOut = [] }) => leftOut.map(([, posts]) => posts)));
@@ -76,6 +77,9 @@ export function leftOutSentences(study: Study): string[] {
     incomplete > 0 && `The loading of ${plural(incomplete, "file")} was cut short.`,
     removed > 0 && "Posts that the data marked as deleted were removed.",
     study.hasErasures && "Some posts or accounts were erased on request.",
+    retention?.before
+      ? `Posts from before ${cutOffText(retention.before)} (UTC) were erased${retention.retainDays ? `, as posts were kept for ${plural(retention.retainDays, "day")}` : ""}.`
+      : undefined,
     gaps.length > 0 && `Live collection had ${plural(gaps.length, "gap")}.`,
     withheld > 0 && `The platform withheld at least ${plural(withheld, "matching post")}.`,
     lacking(totals.dated, "no time, and so cannot be in figures over time"),

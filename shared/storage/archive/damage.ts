@@ -4,7 +4,7 @@ import type { Ports } from "../../ports/index.ts";
 import { updateValue } from "../../ports/key-values.ts";
 import { collect } from "../../util/iterables.ts";
 import { clearRejects } from "../bookkeeping/rejects.ts";
-import { deleteKeyIndex, readKeyIndex } from "./key-index.ts";
+import { deleteKeyIndex, readKeyIndex, rowIndexName } from "./key-index.ts";
 import { loadOf, MANIFESTS, type Manifest, overlayOptions, widest } from "./manifests.ts";
 import { blobIdOf, gunzipRaw, listRawBlobs } from "./raw.ts";
 
@@ -53,20 +53,27 @@ export async function blobsWithoutManifest({ blobs, keyValues }: Stores): Promis
 /** Makes the next upkeep compact the collection, which erases the text of deleted and forgotten posts. */
 export const compactSoon = ({ keyValues }: Stores): Promise<void> => keyValues.put("state", "compacted-at", 0);
 
-/** Writes a lost blob again. These bytes may hold posts that had been erased from it, so it is marked for erasing. */
+/** Writes a lost or trimmed blob again. These bytes may hold posts that had been erased from it, so it is marked for erasing. */
 export async function restoreBlob(stores: Stores, name: string, gzipped: Uint8Array): Promise<void> {
   const { blobs, keyValues } = stores;
-  await updateValue<Manifest>(keyValues, MANIFESTS, blobIdOf(name), (old) => old && { ...old, searched: undefined });
+  await updateValue<Manifest>(
+    keyValues,
+    MANIFESTS,
+    blobIdOf(name),
+    (old) => old && { ...old, searched: undefined, times: undefined },
+  );
   await deleteKeyIndex(blobs, name);
   await blobs.put(name, gzipped);
+  await blobs.delete(rowIndexName(name));
   await compactSoon(stores);
 }
 
 export async function dropBlob({ blobs, keyValues }: Stores, name: string): Promise<void> {
   await blobs.delete(name);
   await clearRejects(keyValues, name);
-  await keyValues.delete(MANIFESTS, blobIdOf(name));
   await deleteKeyIndex(blobs, name);
+  await blobs.delete(rowIndexName(name));
+  await keyValues.delete(MANIFESTS, blobIdOf(name));
 }
 
 const fileNamesOf = ({ sources = [] }: Manifest): string[] =>

@@ -34,6 +34,9 @@ export function keyHash(key: string): number {
 
 const indexName = (blob: string): string => `index/${blobIdOf(blob)}.keys`;
 
+/** A cache of the fingerprints of a table's rows. */
+export const rowIndexName = (blob: string): string => `index/${blobIdOf(blob)}.rows`;
+
 export const putKeyIndex = (
   blobs: Blobs,
   blob: string,

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { BlobJob } from "../../model/messages.ts";
 import type { ReadOptions } from "../../model/read-options.ts";
 import { type KeyValueStore, updateValue } from "../../ports/key-values.ts";
+import type { BlobTimes } from "./blob-times.ts";
 import { blobIdOf } from "./raw.ts";
 
 export const MANIFESTS = "manifests";
@@ -40,6 +41,10 @@ export interface Manifest {
   parts?: string[];
   /** How many of `forget`'s bans it has been searched for. */
   searched?: number;
+  /** Left out until it has been read. */
+  times?: BlobTimes;
+  /** Expired records have been taken out of it, so loading the same bytes again writes it again. */
+  isTrimmed?: true;
 }
 
 export type TableFacts = Pick<Manifest, "load" | "scope">;
@@ -47,9 +52,21 @@ export type TableFacts = Pick<Manifest, "load" | "scope">;
 /** Format 1 did not number its loads, but the time at which a blob was last read orders them as well as can be known. */
 export const loadOf = ({ load, table, claimedAt }: Manifest): number | undefined => load ?? (table && claimedAt);
 
-/** What `rebuild` needs of a manifest: every field but those that track work under way. A merged blob needs nothing. */
-export function lastingFields({ unread: _, searched: __, ...lasting }: Manifest): Partial<Manifest> | undefined {
+/** What `rebuild` needs of a manifest: every field but those that track work under way or that a reading gives. A merged blob needs nothing. */
+export function lastingFields({
+  unread: _,
+  searched: __,
+  times: ___,
+  ...lasting
+}: Manifest): Partial<Manifest> | undefined {
   return lasting.merged ? undefined : lasting;
+}
+
+/** Those of the blobs that have not been merged into others. */
+export async function listManifests(keyValues: KeyValueStore): Promise<Manifest[]> {
+  const manifests: Manifest[] = [];
+  for await (const { value } of keyValues.list<Manifest>(MANIFESTS)) if (!value.merged) manifests.push(value);
+  return manifests;
 }
 
 export const DEFAULT_LANGUAGES: string[] = ["en"];
@@ -93,7 +110,11 @@ export function claimManifest(
   };
 }
 
-export async function markRead(keyValues: KeyValueStore, { blob, run, former, wholeReplay }: BlobJob): Promise<void> {
+export async function markRead(
+  keyValues: KeyValueStore,
+  { blob, run, former, wholeReplay }: BlobJob,
+  times?: BlobTimes,
+): Promise<void> {
   await updateValue<Manifest>(keyValues, MANIFESTS, blobIdOf(blob), (manifest) => {
     if (!manifest?.unread.includes(run)) return undefined;
     const isOutranked = wholeReplay && JSON.stringify(manifest.former) === JSON.stringify(former);
@@ -101,6 +122,7 @@ export async function markRead(keyValues: KeyValueStore, { blob, run, former, wh
       ...manifest,
       unread: manifest.unread.filter((other) => other !== run),
       former: isOutranked ? undefined : manifest.former,
+      times: times ?? manifest.times,
     };
   });
 }

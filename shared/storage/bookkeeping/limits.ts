@@ -25,3 +25,7 @@ export async function noteLimits(keyValues: KeyValueStore, limits: readonly Limi
 export async function readLimits(keyValues: KeyValueStore): Promise<{ day: string; atLeast: number }[]> {
   return (await collect(keyValues.list<number>(LIMITS))).map(({ key, value }) => ({ day: key, atLeast: value }));
 }
+
+export async function dropLimitsBefore(keyValues: KeyValueStore, before: string): Promise<void> {
+  for await (const { key } of keyValues.list(LIMITS, { to: before.slice(0, 10) })) await keyValues.delete(LIMITS, key);
+}

@@ -4,7 +4,10 @@ import type { KeyValueStore } from "../../ports/key-values.ts";
 const COUNTED = ["records", "stored", "duplicates", "filtered", "notices", "rejected", "removed"] as const;
 
 /** The middle five add up to `records`. `removed` counts stored posts that were taken away. */
-export type RecordCounts = Record<(typeof COUNTED)[number], number>;
+export type RecordCounts = Record<(typeof COUNTED)[number], number> & {
+  /** Those of the `filtered` that were older than the cut-off. Left out if there are none. */
+  expired?: number;
+};
 
 export const noCounts = (): RecordCounts => ({
   records: 0,
@@ -18,6 +21,13 @@ export const noCounts = (): RecordCounts => ({
 
 export function addCounts(sum: RecordCounts, counts: RecordCounts): void {
   for (const name of COUNTED) sum[name] += counts[name];
+  if (counts.expired) sum.expired = (sum.expired ?? 0) + counts.expired;
+}
+
+export function countExpired(counts: RecordCounts, posts: number): void {
+  if (posts === 0) return;
+  counts.filtered += posts;
+  counts.expired = (counts.expired ?? 0) + posts;
 }
 
 /** Written last by `store`, under its batch's id. `batches` are those that it sent on, each with a receipt to come. */

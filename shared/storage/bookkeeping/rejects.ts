@@ -66,6 +66,14 @@ export async function recordSetAside(
   await keyValues.put(REJECTS, `${blobIdOf(blob)}:${id}`, { blob, posts } satisfies RejectsRow);
 }
 
+/** Forgets that these posts of a blob were set aside. */
+export async function dropSetAside(keyValues: KeyValueStore, blob: string, keys: ReadonlySet<string>): Promise<void> {
+  for await (const { key, value } of keyValues.list<RejectsRow>(REJECTS, startingWith(`${blobIdOf(blob)}:`))) {
+    const posts = value.posts?.filter(([, post]) => !keys.has(post)) ?? [];
+    await (posts.length > 0 ? keyValues.put(REJECTS, key, { ...value, posts }) : keyValues.delete(REJECTS, key));
+  }
+}
+
 function lineOf(position: number, lines: Origin["lines"] = 1): number | undefined {
   return typeof lines === "number" ? lines + position : lines[position];
 }

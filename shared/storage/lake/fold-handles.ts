@@ -57,21 +57,30 @@ async function nextAccounts(
 }
 
 /**
- * Leaves one sighting of each account, and none of those that are banned. It holds one new file's worth at a time.
- * The old files go last, so a stop at any point changes no answer. The caller holds the lease.
+ * Leaves one sighting of each account, and none of those that are banned or that `goes`. It holds one new file's
+ * worth at a time. The old files go last, so a stop at any point changes no answer. The caller holds the lease.
  */
 export async function foldHandles(
   blobs: Blobs,
   bans: ReadonlySet<string>,
   which: "all" | "small",
-  sightingsAFile: number = SIGHTINGS_A_FILE,
+  {
+    goes,
+    sightingsAFile = SIGHTINGS_A_FILE,
+  }: { goes?: (newest: HandleSighting) => boolean; sightingsAFile?: number } = {},
 ): Promise<void> {
   const files = (await listFolder(blobs, HANDLES)).filter((file) => which === "all" || isSmall(file));
   const nextIn = new Map(files.map(({ name }) => [name, ""]));
   const written = new Set<string | undefined>();
   for (let after: string | undefined = ""; after !== undefined; ) {
     const sightings = await nextAccounts(blobs, nextIn, after, sightingsAFile);
-    written.add(await appendHandles(blobs, sightings, bans));
+    written.add(
+      await appendHandles(
+        blobs,
+        sightings.filter((each) => !goes?.(each)),
+        bans,
+      ),
+    );
     after = sightings[sightingsAFile - 1]?.did;
   }
   for (const { name } of files) if (!written.has(name)) await blobs.delete(name);

@@ -16,7 +16,7 @@ import { rewritePart } from "./write-parts.ts";
 
 const DELETES_AT_ONCE = 16;
 
-function withWorkspace(blobs: Blobs, use: (workspace: Workspace) => Promise<void>): Promise<void> {
+export function withWorkspace(blobs: Blobs, use: (workspace: Workspace) => Promise<void>): Promise<void> {
   return withDuckDB({ lean: true }, async (connection, scratch) => {
     await connection.run(`
       SET preserve_insertion_order = false;

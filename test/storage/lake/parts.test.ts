@@ -175,7 +175,7 @@ test("handles are folded a few accounts at a time, to the newest of each", async
   }));
   for (let start = 0; start < 60; start += 7) await appendHandles(blobs, sightings.slice(start, start + 7), new Set());
   for (const _ of ["from small files", "from its own"]) {
-    await foldHandles(blobs, new Set(), "all", 5);
+    await foldHandles(blobs, new Set(), "all", { sightingsAFile: 5 });
     const files = await Promise.all((await blobs.list(HANDLES)).map(({ name }) => blobs.get(name)));
     const lines = files.flatMap((bytes) => String(gunzipSync(bytes)).trim().split("\n"));
     expect(files).toHaveLength(5);

@@ -15,7 +15,7 @@ import { written } from "../../../reports/overview/spans.ts";
 import { parseChoice, parseYesNo } from "../../../reports/parse.ts";
 import { prepareQuestion, QUESTIONS } from "../../../reports/questions.ts";
 import { selectionOf } from "../../../reports/selection.ts";
-import { readGaps } from "../../../storage/bookkeeping/gaps.ts";
+import { readUnknownTimes } from "../../../storage/bookkeeping/gaps.ts";
 import { loadSettings } from "../../../storage/settings.ts";
 import { InputError, UsageError } from "../../../util/errors.ts";
 import { lakeReader, queryOf } from "../lake-routes.ts";
@@ -121,7 +121,7 @@ export function downloadRoutes(ports: Ports): Hono {
     const name = parseChoice(context.req.param("question") ?? "", "question", Object.keys(QUESTIONS));
     const limit = QUESTIONS[name]?.limit === Infinity ? undefined : String(MOST_ANSWER_ROWS);
     const job = prepareQuestion(name, { ...query, limit });
-    const { gaps } = await readGaps(ports.keyValues);
+    const gaps = await readUnknownTimes(ports.keyValues);
     const answer = await lakeReader(ports, context)(range, (lake) => job(lake, gaps));
     if (answer.rows.length >= MOST_ANSWER_ROWS && answer.notes.some(({ kind }) => kind === "more-rows")) {
       throw new InputError(

@@ -1,0 +1,120 @@
+// One pass of erasing. Each step can be repeated, and finds its work in a store that no earlier step has emptied.
+import { dropMissingPosts } from "../../pipeline/routing/feed.ts";
+import type { Ports } from "../../ports/index.ts";
+import { holdsExpired, RecordTimes } from "../../storage/archive/blob-times.ts";
+import { compactSoon } from "../../storage/archive/damage.ts";
+import { listManifests, type Manifest } from "../../storage/archive/manifests.ts";
+import { type CutOff, changeCutOff, LATE_ARRIVALS, readCutOff } from "../../storage/bookkeeping/cut-off.ts";
+import { dropGapsBefore } from "../../storage/bookkeeping/gaps.ts";
+import { dropLimitsBefore } from "../../storage/bookkeeping/limits.ts";
+import { expireLake } from "../../storage/lake/expire.ts";
+import { DAY } from "../../util/durations.ts";
+import { noteErasedKeys } from "../forget/erase-history.ts";
+import { adoptUnknownBlobs } from "../rebuild.ts";
+import { compact } from "../upkeep/compact.ts";
+import { countsExpiredPosts, expireBoard } from "./board.ts";
+import { sweepDocuments } from "./documents.ts";
+import { eraseHandlesOfExpiredPosts } from "./handles.ts";
+import { busyBlobs, expireStuckPosts } from "./stuck.ts";
+import { type Limits, trimBlob } from "./trim-blob.ts";
+import { eraseUndatedCopies, postsToSubtract, subtract } from "./undated.ts";
+
+export interface Expiry {
+  /** False if it waits for queued messages, and must run again. */
+  isDone: boolean;
+  /** Raw blobs that may hold expired records, and could not be read whole. */
+  damaged: string[];
+}
+
+/** A delete comes after its post, so the cut-off can take over from it, once compaction has acted on it. */
+async function limitsOf({ clock, keyValues }: Ports, { before, retainDays }: CutOff): Promise<Limits> {
+  if (retainDays === undefined) return { before };
+  const compactedAt = (await keyValues.get<number>("state", "compacted-at"))?.value ?? 0;
+  const earliest = Math.min(Date.parse(before), clock.now() - retainDays * DAY, compactedAt);
+  return { before, deletesBefore: new Date(earliest).toISOString() };
+}
+
+function isDue({ name, times }: Manifest, { before, deletesBefore = "" }: Limits): boolean {
+  return (
+    !times ||
+    holdsExpired(times, before) ||
+    (times.hasDeletes === true && new RecordTimes(name).arrival < deletesBefore)
+  );
+}
+
+/** Gives the damaged blobs, or nothing if queued messages must run first. Nothing is then removed, so the stores still agree. */
+async function expireArchive(ports: Ports, cutOff: CutOff): Promise<string[] | undefined> {
+  const { before, movedAt, isThorough } = cutOff;
+  const limits = await limitsOf(ports, cutOff);
+  const all = await listManifests(ports.keyValues);
+  const due = all.filter((manifest) => isDue(manifest, limits));
+  if (await expireStuckPosts(ports, due, before)) return undefined;
+  const busy = await busyBlobs(ports, due);
+  // A blob that was taken up after the cut-off moved stores nothing older, and is left for a later pass.
+  if (due.some(({ name, claimedAt }) => busy.has(name) && claimedAt <= movedAt)) return undefined;
+  const idle = due.filter(({ name }) => !busy.has(name));
+
+  if (isThorough) await eraseHandlesOfExpiredPosts(ports, all, before);
+  let hasSent = false;
+  for (const manifest of idle) {
+    const posts = await postsToSubtract(ports, manifest, before);
+    if (posts.length > 0) await subtract(ports, manifest.name, posts);
+    hasSent ||= posts.length > 0;
+  }
+  if (hasSent) return undefined;
+
+  await eraseUndatedCopies(ports, all, idle, before);
+  const damaged: string[] = [];
+  for (const manifest of idle) if (!(await trimBlob(ports, manifest, limits))) damaged.push(manifest.name);
+  if (due.some(({ name, times }) => times && busy.has(name))) await ports.keyValues.put(...LATE_ARRIVALS, true);
+  return damaged;
+}
+
+/** Has compaction erase labels and handles, and clear the free space. The Counters must first have deleted themselves. */
+async function tidyAfter(ports: Ports, cutOff: CutOff, quiet?: () => Promise<unknown>): Promise<void> {
+  const { before, erasedBefore, isThorough } = cutOff;
+  await noteErasedKeys(ports, []);
+  await quiet?.();
+  const isLongStep = !erasedBefore || Date.parse(before) - Date.parse(erasedBefore) > DAY / 2;
+  if (quiet && (isThorough || isLongStep)) await compact(ports, { thorough: isThorough });
+  else if (isThorough || isLongStep) await compactSoon(ports);
+}
+
+/**
+ * Erases what is older than the cut-off, at a cost in proportion to that. Labels, handles and the database's free space
+ * cost as much as the whole collection, so after a small step of `retainDays` they wait for the next compaction.
+ * The caller holds the lease. `quiet` waits for the queues, where the caller can.
+ */
+export async function eraseExpired(ports: Ports, quiet?: () => Promise<unknown>): Promise<Expiry> {
+  const { board, keyValues } = ports;
+  const late = await keyValues.get(...LATE_ARRIVALS);
+  const cutOff = await readCutOff(keyValues);
+  if (!cutOff) return { isDone: true, damaged: [] };
+  const { before, erasedBefore, isThorough } = cutOff;
+  const hasMoved = erasedBefore !== before;
+
+  if (isThorough) await adoptUnknownBlobs(ports);
+  const damaged = await expireArchive(ports, cutOff);
+  if (!damaged) {
+    // Posts that are being subtracted will need the steps below, even if the cut-off has not moved.
+    if (!hasMoved) await changeCutOff(keyValues, () => ({ erasedBefore: undefined }));
+    return { isDone: false, damaged: [] };
+  }
+
+  if (hasMoved || isThorough || (await countsExpiredPosts(board, before))) {
+    if (isThorough || damaged.length > 0) await sweepDocuments(ports, before);
+    await expireLake(ports, before, isThorough === true);
+    await expireBoard(ports, before);
+    await dropGapsBefore(keyValues, before);
+    await dropLimitsBefore(keyValues, before);
+    if (isThorough) await dropMissingPosts(ports);
+    await tidyAfter(ports, cutOff, quiet);
+    await ports.purge();
+    await changeCutOff(keyValues, (now) =>
+      now.before === before ? { erasedBefore: before, isThorough: isThorough ? undefined : now.isThorough } : undefined,
+    );
+  }
+  if (late) await keyValues.delete(...LATE_ARRIVALS, late.etag);
+  const left = damaged.length > 0 ? await listManifests(keyValues) : [];
+  return { isDone: true, damaged: left.flatMap(({ name }) => (damaged.includes(name) ? name : [])) };
+}
