@@ -83,7 +83,9 @@ test("a sound app passes though it takes two minutes to wake, and the probe leav
   const before = await contents();
   disableAll();
   const progress = [];
-  const clock = clockOf(60, (seconds) => seconds > 120 && disabled.clear());
+  // Upkeep has work of its own, and its run of a moment ago is proof enough.
+  const wake = () => [...STAGE_NAMES, "rollUp"].map((name) => disabled.delete(name));
+  const clock = clockOf(60, (seconds) => seconds > 120 && wake());
   const { passed, ...others } = await doctor({ clock, onProgress: (awaited) => progress.push(awaited.length) });
   expect(others).toEqual({ error: undefined, failed: {}, warned: {}, skipped: { "sign-in": saying(/need none/) } });
   expect(Object.keys(passed)).toEqual(expect.arrayContaining(host.functions.map(({ name }) => `function ${name}`)));
@@ -135,31 +137,9 @@ describe("a function", () => {
     expect(broker.entries("publish")[0].deliveries).toBe(0);
     broker.clear();
   });
-
-  test.each([
-    [404, /AzureWebJobs.dashboard.Disabled=false/],
-    [200, /answers without a key/],
-  ])("dashboard that answers %i fails", async (status, message) => {
-    const front = await startFront(0);
-    onTestFinished(front.stop);
-    front.faults.push({ status });
-    const { failed } = await doctor({
-      outputs: { ...OUTPUTS, dashboard: `http://127.0.0.1:${front.port}/dashboard/` },
-    });
-    expect(failed).toEqual({ "function dashboard": saying(message) });
-  });
 });
 
 describe("the app", () => {
-  test("that is not there is one failure, and is left no message", async () => {
-    disableAll();
-    await ports.keyValues.delete(HEARTBEATS, "upkeep");
-    expect((await doctor()).failed).toEqual({
-      app: saying(/not published.*\nnpm run deploy -- --group posts\naz functionapp start/),
-    });
-    expect(messagesLeft()).toEqual([]);
-  });
-
   test("of 0.1.0, which drops a ticket that has no blob, is called old at once", async () => {
     const TICKET_OF_0_1_0 = /^tattletale-body\/1 (messages\/[a-z]+\/[0-9a-f-]{36})$/;
     disableAll();
@@ -177,13 +157,38 @@ describe("the app", () => {
   });
 
   test.each([
-    [FORMAT, "warned"],
-    [FORMAT - 1, "failed"],
-  ])("of another build in format %i is %s of", async (format, outcome) => {
-    disabled.add("rollUp");
-    const beat = () =>
-      ports.keyValues.put(HEARTBEATS, "rollUp", { app: { version: "9.0.0", build: "abc", format }, at: Date.now() });
-    expect((await doctor({ clock: clockOf(250, beat) }))[outcome]).toEqual({ app: saying(/runs 9.0.0 \(build abc\)/) });
+    [FORMAT, "warned", 404, /AzureWebJobs.dashboard.Disabled=false/],
+    [FORMAT - 1, "failed", 200, /answers without a key/],
+  ])(
+    "of another build in format %i has %s, and a dashboard that answers %i fails",
+    async (format, outcome, status, message) => {
+      const front = await startFront(0);
+      onTestFinished(front.stop);
+      front.faults.push({ status });
+      disabled.add("rollUp");
+      const beat = () =>
+        ports.keyValues.put(HEARTBEATS, "rollUp", { app: { version: "9.0.0", build: "abc", format }, at: Date.now() });
+      const outputs = { ...OUTPUTS, dashboard: `http://127.0.0.1:${front.port}/dashboard/` };
+      const result = await doctor({ clock: clockOf(250, beat), outputs });
+      expect(result[outcome].app).toContain("runs 9.0.0 (build abc)");
+      expect(result.failed["function dashboard"]).toMatch(message);
+    },
+  );
+
+  test("that is not there, or only sends the probe back as in an outage, is one failure and is left no message", async () => {
+    disableAll();
+    await ports.keyValues.delete(HEARTBEATS, "upkeep");
+    function sendBack() {
+      const lock = broker.lock("store");
+      broker.send("store", lock.entry.message);
+      broker.settle(lock, "completed");
+    }
+    expect((await doctor({ clock: clockOf(250, sendBack) })).failed).toEqual({
+      app: saying(
+        /not published, is stopped, or lacks its roles.*\nnpm run deploy -- --group posts\naz functionapp start/,
+      ),
+    });
+    expect(messagesLeft()).toEqual([]);
   });
 
   test.each([[["Queue Storage", "Cosmos DB", "Blob Storage"]], [["Table Storage"]]])(

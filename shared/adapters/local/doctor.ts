@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { MOOD_LANGUAGES } from "../../analysers/sentiment/languages.ts";
 import { usesTransformer } from "../../analysers/transformers/mood-choice.ts";
 import { SETTINGS_BLOB, type Settings } from "../../model/settings.ts";
@@ -27,10 +28,18 @@ import { examineDisk } from "./doctor-disk.ts";
 import { checkFolder, DATABASE_FILE, hasDatabase } from "./folder.ts";
 import { openLocalPorts } from "./ports.ts";
 
-const REINSTALL = { advice: "Install Tattletale's packages again. In a checkout", command: "npm ci" };
-
 const trial = (name: string, attempt: () => Promise<void>, detail: string): Promise<Check> =>
   check(name, () => attempt().then(() => ok(detail)));
+
+/** A native module stops working when Node or the system changes under it. */
+const nativeTrial = (name: string, attempt: () => Promise<void>): Promise<Check> =>
+  check(name, () =>
+    attempt().then(
+      () => ok("Loads and answers."),
+      (error: unknown) =>
+        failed(messageOf(error), { advice: "Install Tattletale's packages again. In a checkout", command: "npm ci" }),
+    ),
+  );
 
 async function* checkInstall(): AsyncIterable<Check> {
   const moods = [...MOOD_LANGUAGES.keys()];
@@ -41,14 +50,13 @@ async function* checkInstall(): AsyncIterable<Check> {
     () => models.tryPlaces().then(models.tryOutlines),
     "The atlas and the maps load and answer.",
   );
-  yield await trial("word lists", models.tryWords, "They load and answer.");
-  yield await check("DuckDB", () =>
-    models.tryDuckDB().then(
-      () => ok("Loads and answers."),
-      (error: unknown) =>
-        failed(`It cannot run, or cannot write to the temporary folder: ${messageOf(error)}`, REINSTALL),
-    ),
+  yield await trial(
+    "words and names",
+    () => models.tryWords().then(models.tryNames),
+    "The lists and the tagger load and answer.",
   );
+  yield await nativeTrial("SQLite", async () => void new Sqlite(":memory:").close());
+  yield await nativeTrial("DuckDB", models.tryDuckDB);
 }
 
 async function* checkSettings(folder: string): AsyncIterable<Check> {

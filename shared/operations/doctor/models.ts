@@ -66,6 +66,11 @@ export async function tryWords(): Promise<void> {
   });
 }
 
+export async function tryNames(): Promise<void> {
+  const { findNames } = await import("../../analysers/text/names.ts");
+  expectThat("tagger of names", () => findNames("Mary Smith flew to London").length === 2);
+}
+
 export async function tryOutlines(): Promise<void> {
   const { regionOutlines } = await import("../../reports/region-outlines.ts");
   expectThat("map of regions", () => JSON.stringify(regionOutlines("US")).includes("Texas"));

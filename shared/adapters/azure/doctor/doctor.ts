@@ -25,6 +25,7 @@ import {
   outputsFileOf,
   SAVE_OUTPUTS,
 } from "../config.ts";
+import { PATIENCE } from "../patience.ts";
 import { azurePorts } from "../ports.ts";
 import { AZURE_SDKS } from "../sdks.ts";
 import { ServiceBus } from "../service-bus.ts";
@@ -111,7 +112,8 @@ async function* checkServices(session: Session, config: AzureConfig, clients: Cl
       return [{ name: "app", ...failureOf(error), mayPass: true }];
     });
   } else yield { name: "app", ...skipped("A probe needs the queues, Blob Storage and Table Storage.") };
-  yield { name: "function dashboard", ...(await examineDashboard(deployment, seconds, signal)) };
+  const patience = Math.min(seconds, PATIENCE.asleep / 1000);
+  yield { name: "function dashboard", ...(await examineDashboard(deployment, patience, signal)) };
 }
 
 function examineOutputs(env: Environment): Finding {

@@ -94,9 +94,10 @@ export class ProbeRun {
     const line = await this.#glimpse({ queue }, FURTHEST);
     if (line.isWhole && !hasProbe(line))
       return { is: hasProbe(await this.#glimpse({ queue, dead: true }, Infinity)) ? "dead" : "gone" };
-    const first = line.messages[0]?.id;
+    // A function that waits out an outage sends the probe itself to the back, which is no progress.
+    const first = line.messages.find(({ probe }) => !probe)?.id;
     if (!this.#firstInLine.has(stage)) this.#firstInLine.set(stage, first);
-    return { is: "waiting", isMoving: first !== this.#firstInLine.get(stage) };
+    return { is: "waiting", isMoving: first !== undefined && first !== this.#firstInLine.get(stage) };
   }
 
   /** Also clears what is left of probes whose commands were killed. */

@@ -177,11 +177,11 @@ function judgeSilentApp(evidence: Case): Finding | undefined {
       "It is an old version, such as 0.1.0, which drops a probe. Publish this one before you run other commands.";
     return forNow(failed(detail, redeploy(deployment, "Update it")));
   }
-  const isStill = [...whereabouts.values()].every((probe) => probe.is === "waiting" && !probe.isMoving);
-  if (versionsSeen(evidence).length > 0 || !isStill) return undefined;
+  const isStuckEverywhere = [...whereabouts.values()].every(({ is }) => is === "waiting");
+  if (versionsSeen(evidence).length > 0 || !isStuckEverywhere) return undefined;
   return forNow(
     failed(
-      `No function has run in ${plural(seconds, "second")}, and the probe is stuck in every queue. The app is not published, is stopped, or lacks its roles on storage or Service Bus.`,
+      `No function has answered in ${plural(seconds, "second")}, and the probe is stuck in every queue. The app is not published, is stopped, or lacks its roles on storage or Service Bus.`,
       redeploy(deployment, "Publish it, and assign its roles"),
       startApp(deployment),
       readErrors(deployment),
