@@ -37,7 +37,7 @@ function repeating(tweets: readonly Record<string, unknown>[]): () => Record<str
   return () => tweets[next++ % tweets.length] as Record<string, unknown>;
 }
 
-function twitterTime(time: number): string {
+export function twitterTime(time: number): string {
   const [weekday, day, month, year, clock] = new Date(time).toUTCString().replace(",", "").split(" ");
   return `${weekday} ${month} ${day} ${clock} +0000 ${year}`;
 }

@@ -9,15 +9,24 @@ export interface Measured {
   seconds: number;
   cpuSeconds: number;
   peakMegabytes: number;
+  /** The memory in use, once a second, with the CPU time spent by then. */
+  samples: { cpuSeconds: number; megabytes: number }[];
   stdout: string;
 }
 
 export const CLI: string = packageFile("dist/cli/main.js");
 
 const REPORT_USAGE = `data:text/javascript,${encodeURIComponent(`
-  import { writeSync } from "node:fs";
+  import { writeFileSync } from "node:fs";
   import { isMainThread } from "node:worker_threads";
-  if (isMainThread) process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`)}`;
+  if (isMainThread) {
+    const samples = [];
+    setInterval(() => {
+      const { user, system } = process.cpuUsage();
+      samples.push({ cpuSeconds: (user + system) / 1e6, megabytes: process.memoryUsage.rss() / 2 ** 20 });
+    }, 1000).unref();
+    process.on("exit", () => writeFileSync(3, JSON.stringify({ ...process.resourceUsage(), samples })));
+  }`)}`;
 
 /** Times a whole Node process, from its start to its exit. */
 export async function measure(script: string, ...args: string[]): Promise<Measured> {
@@ -30,8 +39,8 @@ export async function measure(script: string, ...args: string[]): Promise<Measur
   const seconds = (performance.now() - start) / 1000;
   const [stdout = "", stderr, usage = ""] = await outputs;
   if (status !== 0) throw new Error(`${args.join(" ")} failed: ${stderr}`);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage);
-  return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakMegabytes: maxRSS / 1024, stdout };
+  const { userCPUTime, systemCPUTime, maxRSS, samples } = JSON.parse(usage);
+  return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakMegabytes: maxRSS / 1024, samples, stdout };
 }
 
 /** Compiles one of this folder's scripts ahead, so that no compiler is timed with it. It finds the packages of `home`. */
