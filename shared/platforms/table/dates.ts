@@ -18,6 +18,9 @@ const ZONES = new Map(
 const CLOCK =
   /(?<!\d)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.? ?m\b\.?)?(?: ?(?:gmt|utc)?([+-])(\d\d?):?(\d\d)?(?![\d/.-]))?/;
 const NUMERIC_DAY = /^(?:\p{L}+\.?,? )?(\d\d?)([/.-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?![\d:])/u;
+/** The commonest form by far, and only where the general rules would read it as `Date.UTC` does. */
+const PLAIN_ISO =
+  /^((?:19|20)\d\d)-(0[1-9]|1[0-2])-(\d\d)[T ]([01]\d|2[0-3]):([0-5]\d):([0-5]\d)(?:\.(\d{3}))?(Z|\+00:00)?$/;
 const FILLER = /^(?:t|at|of|de|à|um|uhr|st|nd|rd|th|年|月|日|년|월|일)$/;
 
 let names: { months: Map<string, number>; weekdays: Set<string> } | undefined;
@@ -48,6 +51,7 @@ const tidy = (cell: string): string =>
 
 /** What a date such as 31/01/2024 says about its column. Gives nothing for other spellings, and for 01/01/2024. */
 export function orderShownBy(cell: string): DateOrder | "either" | undefined {
+  if (/^\d{4}-/.test(cell)) return undefined;
   const match = NUMERIC_DAY.exec(tidy(cell).replace(CLOCK, "").trim());
   if (!match) return undefined;
   const [first, second] = [Number(match[1]), Number(match[3])];
@@ -95,12 +99,22 @@ function yearMonthDay(numbers: string[], month: number | undefined, order: DateO
   return dayFirst ? [third, second, first] : [third, first, second];
 }
 
+function fromPlainIso(cell: string, zone: string | undefined): number | undefined {
+  const [, year, month, day, hours, minutes, seconds, milliseconds = 0, utc] = PLAIN_ISO.exec(cell) ?? [];
+  const date = Date.UTC(Number(year), Number(month) - 1, Number(day));
+  if (new Date(date).getUTCDate() !== Number(day)) return undefined;
+  const wall = date + Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * 1000 + Number(milliseconds);
+  return utc ? wall : fromWallClock(wall, zone);
+}
+
 /**
  * Milliseconds since 1970, or nothing if the cell is no date. A date that reads two ways needs `order`:
  * ask `orderShownBy` first.
  */
 export function readDate(cell: string, order: DateOrder | undefined, zone: string | undefined): number | undefined {
   if (cell.length > LONGEST) return undefined;
+  const plain = fromPlainIso(cell, zone);
+  if (plain !== undefined) return plain;
   const text = tidy(cell)
     .replace(/^((?:19|20)\d\d)(\d\d)(\d\d)$/, "$1-$2-$3")
     .replace(/^((?:19|20)\d\d)(\d\d)(\d\d)[t _]?(\d\d)(\d\d)(\d\d)(?=z?$)/, "$1-$2-$3 $4:$5:$6");
