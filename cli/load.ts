@@ -1,6 +1,6 @@
-import { findInputs, nameOf } from "../shared/inputs/files.ts";
+import { findInputs, nameOf } from "../shared/inputs/files/find.ts";
 import type { TableChoices } from "../shared/operations/ingest/table-load.ts";
-import { type InputResult, ingest } from "../shared/operations/ingest.ts";
+import type { InputResult } from "../shared/operations/ingest.ts";
 import { readBacklog } from "../shared/pipeline/backlog.ts";
 import type { KeyValueStore } from "../shared/ports/key-values.ts";
 import { InputError } from "../shared/util/errors.ts";
@@ -8,7 +8,6 @@ import { type CollectionOptions, withCollection } from "./collection.ts";
 import { interruption } from "./interrupt.ts";
 import { fileOptionsOf, type GivenReadOptions } from "./options/read.ts";
 import { useSettings } from "./options/settings.ts";
-import { columnReporter } from "./output/column-report.ts";
 import { startProgress } from "./output/progress.ts";
 import { firstRejects, printSummary } from "./output/summary.ts";
 import { say } from "./output/terminal.ts";
@@ -19,6 +18,8 @@ export type IngestOptions = CollectionOptions &
   TableChoices & { encoding?: string; sheet?: string; settings?: string; dryRun?: boolean };
 
 const BULK_BYTES = 1024 * 1024;
+/** Opening a file is as much work as this many bytes of it. */
+const BYTES_FOR_OPENING = 1024;
 
 async function faultOf(
   { input, summary, failure }: InputResult,
@@ -26,7 +27,7 @@ async function faultOf(
 ): Promise<string | undefined> {
   if (failure || summary.counts.records > summary.counts.rejected) return failure;
   const name = input.path === "-" ? "The standard input" : nameOf(input);
-  const [first] = await firstRejects(keyValues, summary, 1);
+  const [first] = await firstRejects(keyValues, summary, 1, nameOf(input));
   return `${name} has no record that could be read${first ? ` (line ${first.line}: ${first.cause})` : ""}.`;
 }
 
@@ -61,13 +62,19 @@ export async function load(paths: string[], options: IngestOptions): Promise<voi
       const progress = startProgress(size);
       const { summary, results } = await finishWork(
         collection,
-        { interrupted, bulk: (size ?? 0) >= BULK_BYTES },
-        (signal) =>
-          ingest(inputs, readOptions, ports, signal, {
+        { interrupted, bulk: (size ?? 0) + inputs.length * BYTES_FOR_OPENING >= BULK_BYTES },
+        async (signal) => {
+          // Loaded only now, so that the worker threads start meanwhile.
+          const [{ ingest }, { columnReporter }] = await Promise.all([
+            import("../shared/operations/ingest.ts"),
+            import("./output/column-report.ts"),
+          ]);
+          return ingest(inputs, readOptions, ports, signal, {
             onWarning: progress.say,
             onTable: columnReporter(readOptions, progress.say),
             onProgress: (bytes, { counts }, postsExpected) => progress.update(bytes, counts.records, postsExpected),
-          }),
+          });
+        },
       ).finally(progress.stop);
 
       const isAnyRead = summary.counts.records > summary.counts.rejected;

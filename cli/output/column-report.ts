@@ -16,6 +16,8 @@ export interface ColumnReport {
 }
 
 const ROWS_LOOKED_AT = 200;
+/** Of a run of tables that have the same columns. */
+const TABLES_LOOKED_AT = 50;
 const MOST_NAMES_SHOWN = 30;
 
 /** Gives nothing for a chunk with no table's rows. */
@@ -76,7 +78,11 @@ export function describeColumns(file: string, { fields, extra, isExport, warning
 /** Reports on each table that it is given, but only once for a run of tables that are read alike. */
 export function columnReporter(options: ReadOptions, say: (line: string) => void): (firstChunk: Chunk) => void {
   let last = "";
+  let run = { names: "", tables: 0 };
   return (chunk) => {
+    const names = keyedRowIn(linesOf(chunk, 1)[0] ?? "", options.map)?.row.names.join("\0") ?? "";
+    if (names === "" || names !== run.names) run = { names, tables: 0 };
+    if (++run.tables > TABLES_LOOKED_AT) return;
     const report = columnReportOf(chunk, options);
     if (!report || JSON.stringify(report) === last) return;
     last = JSON.stringify(report);

@@ -12,14 +12,19 @@ const SHOWN_REJECTS = 5;
 export const placeOf = ({ file, line, post }: Rejected): string =>
   post ? `post ${post} in ${file}` : `${file}, line ${line}`;
 
+/** Small files share a blob, so `input` narrows them to those of one file or archive. */
 export async function firstRejects(
   keyValues: KeyValueStore,
   { blobsWithRejects }: RunSummary,
   most: number,
+  input?: string,
 ): Promise<Rejected[]> {
   const rejects: Rejected[] = [];
   for (const blob of blobsWithRejects) {
-    for await (const reject of rejectedRecords(keyValues, blob)) if (rejects.push(reject) === most) return rejects;
+    for await (const reject of rejectedRecords(keyValues, blob)) {
+      const isWanted = input === undefined || reject.post || `${reject.file}/`.startsWith(`${input}/`);
+      if (isWanted && rejects.push(reject) === most) return rejects;
+    }
   }
   return rejects;
 }

@@ -1,18 +1,21 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, readFileSync } from "node:fs";
 import type { Chunk } from "../model/chunk.ts";
 import { readOrWarn } from "./files/contents.ts";
-import type { Input } from "./files/find.ts";
+import { type Input, nameOf } from "./files/find.ts";
 import { type FileOptions, unreadable } from "./files/member.ts";
 
-export { findInputs, type Input } from "./files/find.ts";
+export { findInputs, type Input, nameOf } from "./files/find.ts";
 
 /** `bytesRead` is the position in the input as it lies on disk. */
 export type FileEvent = { type: "chunk"; chunk: Chunk; bytesRead: number } | { type: "warning"; message: string };
 
-/** What messages and the origins of its records call an input. */
-export const nameOf = ({ name, path }: Input): string => name ?? (path === "-" ? "stdin" : path);
-
 const BLOCK_BYTES = 256 * 1024;
+
+function blocksOf({ path, size }: Input): Iterable<Buffer> | AsyncIterable<Buffer> {
+  if (path === "-") return process.stdin;
+  // Opening a stream costs more than reading a small file.
+  return size && size <= BLOCK_BYTES ? [readFileSync(path)] : createReadStream(path, { highWaterMark: BLOCK_BYTES });
+}
 
 /**
  * Streams an input's raw records. Throws an `InputError` where it cannot go on. `onBlock` sees the input's bytes in
@@ -31,7 +34,7 @@ export async function* readInput(
   };
   async function* read(): AsyncGenerator<Buffer> {
     try {
-      for await (const block of path ? createReadStream(path, { highWaterMark: BLOCK_BYTES }) : process.stdin) {
+      for await (const block of blocksOf(input)) {
         onRead(block.length);
         onBlock?.(block);
         yield block;

@@ -8,6 +8,9 @@ export interface Origin {
   lines: number | number[];
 }
 
+/** The origin of a pack's lines, starting at the line `from` (counted from 0). */
+export type PackedOrigin = Origin & { from: number };
+
 /** Raw records on their way to the archive: UTF-8, one record a line, each ending in a line feed. Blank lines are not records. */
 export interface Chunk {
   bytes: Uint8Array;

@@ -1,6 +1,6 @@
 import type { BoardRow } from "./board/row.ts";
 import type { Tally } from "./board/tally.ts";
-import type { Origin } from "./chunk.ts";
+import type { Origin, PackedOrigin } from "./chunk.ts";
 import type { Horizon } from "./eras.ts";
 import type { EnrichedPost, Location, Mood, PlaceHints, Post } from "./post.ts";
 import type { EntityName, QueueName } from "./queues.ts";
@@ -21,6 +21,8 @@ export interface BlobJob extends ReplayCounts {
   shard: string;
   /** Left out in a replay, which reports a rejected record by its line in the blob. */
   origin?: Origin;
+  /** In its place for a pack, whose receipts then have counts for each of these files. */
+  origins?: PackedOrigin[];
   /** Set by a replay of the whole archive. It sends a stub for every filtered post, to hide any copy that is stored. */
   wholeReplay?: true;
   /** Options that the blob was read with before. The posts that they gave are replaced or retracted. */
@@ -42,10 +44,12 @@ export interface Item<P> {
   extra?: string;
   /** On a delete whose post came earlier in the same blob. Only the delete is sent on, but the post still counts as stored. */
   overtakes?: true;
+  /** From a pack: the place, in its job's `origins`, of the file whose counts it adds to. */
+  origin?: number;
 }
 
 /** A post that made an analyser throw. It is counted as rejected, and its neighbours go on. */
-export interface SetAside {
+export interface SetAside extends Pick<Item<unknown>, "origin"> {
   key: string;
   cause: string;
 }

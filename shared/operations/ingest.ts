@@ -1,14 +1,15 @@
 import type { FileOptions } from "../inputs/files/member.ts";
 import { type Input, readInput } from "../inputs/files.ts";
 import type { Chunk } from "../model/chunk.ts";
-import { archiveChunk } from "../pipeline/archive-chunk.ts";
 import { waitForRoom } from "../pipeline/backlog.ts";
 import { emptySummary, type RunSummary, RunTracker } from "../pipeline/tracker.ts";
 import type { Ports } from "../ports/index.ts";
+import { digest } from "../util/digest.ts";
 import { InputError } from "../util/errors.ts";
 import { sum } from "../util/numbers.ts";
 import { FileHash } from "./ingest/file-hash.ts";
 import { FileLog } from "./ingest/file-log.ts";
+import { alone, Packer, type Shipment, SMALL_BYTES } from "./ingest/packer.ts";
 import { StoredTables } from "./ingest/stored-tables.ts";
 import type { TableChoices } from "./ingest/table-load.ts";
 import { withTablesKeyed } from "./ingest/tables.ts";
@@ -65,45 +66,65 @@ export async function ingest(
   const archiving: Promise<unknown>[] = [];
   const tables = new StoredTables(ports);
   const files = await FileLog.open(inputs, { lang: options.lang, encoding, table }, ports);
+  const packer = new Packer(ports);
   let lastLoad: number | undefined;
   let bytesBefore = 0;
   const size = inputs.some((input) => input.size === undefined) ? 0 : sum(inputs.map((input) => input.size ?? 0));
+
+  async function ship(shipments: readonly Shipment[]): Promise<void> {
+    for (const { summaries, isTable, archive } of shipments) {
+      await waitForRoom(ports, signal);
+      if (archiving.length >= CHUNKS_AT_ONCE) await archiving.shift();
+      const archived = archive({ options, ...tracker.next(summaries) });
+      if (isTable) tables.expect(archived);
+      // Awaited in its turn; until then its failure must not count as unhandled.
+      archived.catch(() => undefined);
+      archiving.push(archived);
+      await tracker.look();
+      await files.save();
+    }
+  }
+
+  async function read({ input, summary }: InputResult): Promise<void> {
+    const hash = new FileHash(input, signal);
+    const events = readInput(input, { ...options, encoding, sheet }, (block) => hash.add(block));
+    let lastFile: string | undefined;
+    for await (const event of until(signal, withTablesKeyed(events, { map: options.map, table }, tables, ports))) {
+      if (event.type === "warning") {
+        watcher.onWarning(event.message);
+        continue;
+      }
+      if (event.table && event.table.load !== lastLoad) watcher.onTable?.(event.chunk);
+      lastLoad = event.table?.load;
+      const { bytes, origin } = event.chunk;
+      const chunk = { bytes, origin: { ...origin, name: await files.nameOf(input, hash, origin.file) } };
+      // A pipe's records must not wait for input that may never come.
+      if (origin.file !== lastFile && bytes.length < SMALL_BYTES && input.size !== undefined) {
+        const file = { chunk, id: digest(bytes), table: event.table, summary };
+        tables.hold(file, options.map);
+        await ship(await packer.add(file));
+      } else await ship([...packer.takeFresh(), alone({ chunk, table: event.table, summary }, ports)]);
+      lastFile = origin.file;
+      const bytesRead = bytesBefore + event.bytesRead;
+      const postsExpected = (tracker.postsExpected * size) / (bytesRead || 1);
+      watcher.onProgress(bytesRead * tracker.shareDone, tracker.summary, postsExpected);
+    }
+  }
+
   try {
     for (const result of results) {
       try {
-        const hash = new FileHash(result.input, signal);
-        const events = readInput(result.input, { ...options, encoding, sheet }, (block) => hash.add(block));
-        for await (const event of until(signal, withTablesKeyed(events, { map: options.map, table }, tables, ports))) {
-          if (event.type === "warning") {
-            watcher.onWarning(event.message);
-            continue;
-          }
-          if (event.table && event.table.load !== lastLoad) watcher.onTable?.(event.chunk);
-          lastLoad = event.table?.load;
-          await waitForRoom(ports, signal);
-          if (archiving.length >= CHUNKS_AT_ONCE) await archiving.shift();
-          const { bytes, origin } = event.chunk;
-          const archived = archiveChunk(
-            { bytes, origin: { ...origin, name: await files.nameOf(result.input, hash, origin.file) } },
-            { options, table: event.table, ...tracker.next(result.summary) },
-            ports,
-          );
-          if (event.table) tables.expect(archived);
-          // Awaited in its turn; until then its failure must not count as unhandled.
-          archived.catch(() => undefined);
-          archiving.push(archived);
-          await tracker.look();
-          const bytesRead = bytesBefore + event.bytesRead;
-          const postsExpected = (tracker.postsExpected * size) / (bytesRead || 1);
-          watcher.onProgress(bytesRead * tracker.shareDone, tracker.summary, postsExpected);
-        }
+        if (result.input.size === undefined) await ship(packer.takeAll());
+        await read(result);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         result.failure = error.message;
       }
-      await files.save(result.input);
+      await files.note(result.input);
       bytesBefore += result.input.size ?? 0;
     }
+    await ship(packer.takeAll());
+    await files.save();
     await Promise.all(archiving);
   } finally {
     await Promise.allSettled(archiving);
@@ -112,6 +133,7 @@ export async function ingest(
     watcher.onProgress(bytesBefore * tracker.shareDone, tracker.summary, tracker.postsExpected);
   report();
   const summary = await tracker.finish(signal, report);
-  for (const result of results) await files.save(result.input, result);
+  for (const result of results) await files.note(result.input, result);
+  await files.close();
   return { summary, results };
 }

@@ -43,7 +43,14 @@ async function keepRecordsBeforeCut({ blobs, keyValues }: Ports, manifest: Manif
   if (records.length === 0) return;
   const id = digest(`before the cut in ${manifest.name}`);
   const name = manifest.name.replace(blobIdOf(manifest.name), id);
-  await keyValues.put(MANIFESTS, id, { ...manifest, name, unread: [], searched: undefined } satisfies Manifest);
+  const sources = manifest.sources?.map((source) => ({ ...source, id: undefined }));
+  await keyValues.put(MANIFESTS, id, {
+    ...manifest,
+    name,
+    sources,
+    unread: [],
+    searched: undefined,
+  } satisfies Manifest);
   await blobs.put(name, await gzipRaw(records));
 }
 

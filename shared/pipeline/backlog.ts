@@ -38,11 +38,13 @@ export async function isIdle({ bus, entities }: Queueing): Promise<boolean> {
   return true;
 }
 
-async function isBehind(ports: Queueing): Promise<boolean> {
+async function isBehind(ports: Ports): Promise<boolean> {
   const { depths, signals } = await readBacklog(ports);
   const blobs = waitingIn(depths.filter(({ queue }) => queue === "language"));
   const batches = waitingIn(depths.filter(({ queue }) => !["posts", "language", "publish"].includes(queue)));
-  return blobs >= BLOBS_AHEAD || batches * ports.bus.batchLimit.posts >= POSTS_AHEAD || signals >= SIGNALS_AHEAD;
+  // Where there is a shelf, blobs beyond its size would have to be unpacked again.
+  const blobsAhead = ports.blobs.shelf?.size ?? BLOBS_AHEAD;
+  return blobs >= blobsAhead || batches * ports.bus.batchLimit.posts >= POSTS_AHEAD || signals >= SIGNALS_AHEAD;
 }
 
 /** Holds a producer back while the pipeline is behind. Returns early if `signal` aborts. */

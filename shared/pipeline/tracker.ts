@@ -1,6 +1,12 @@
 import { newCommandId, runOf } from "../model/run-ids.ts";
 import type { Ports } from "../ports/index.ts";
-import { addCounts, noCounts, type RecordCounts, readReceipt } from "../storage/bookkeeping/receipts.ts";
+import {
+  addCounts,
+  type FileCounts,
+  noCounts,
+  type RecordCounts,
+  readReceipt,
+} from "../storage/bookkeeping/receipts.ts";
 import { InputError } from "../util/errors.ts";
 
 export interface RunSummary {
@@ -11,6 +17,13 @@ export interface RunSummary {
 }
 
 export const emptySummary = (): RunSummary => ({ counts: noCounts(), leftOut: new Map(), blobsWithRejects: new Set() });
+
+function addTo(summary: RunSummary | undefined, { counts, leftOut = [] }: FileCounts, blob: string): void {
+  if (!summary) return;
+  addCounts(summary.counts, counts);
+  if (counts.rejected > 0) summary.blobsWithRejects.add(blob);
+  for (const [lang, posts] of leftOut) summary.leftOut.set(lang, (summary.leftOut.get(lang) ?? 0) + posts);
+}
 
 // Receipts come roughly in order, so each poll stops after this many that are not there yet.
 const MISSES_A_LOOK = 24;
@@ -23,7 +36,7 @@ export class RunTracker {
   readonly command: string = newCommandId();
   readonly summary: RunSummary = emptySummary();
   readonly #ports: Ports;
-  readonly #awaited = new Map<string, { blob?: string; part?: RunSummary; weight: number }>();
+  readonly #awaited = new Map<string, { blob?: string; part?: RunSummary | RunSummary[]; weight: number }>();
   #runs = 0;
   #runsDone = 0;
   #blobsRead = 0;
@@ -43,8 +56,8 @@ export class RunTracker {
     return (this.#postsInBatches * this.#runs) / (this.#blobsRead || 1);
   }
 
-  /** The next run. Its counts are added to `part` as well. */
-  next(part?: RunSummary): { run: string; shard: string } {
+  /** The next run. Its counts are added to `part` as well, or for a pack, to one for each file. */
+  next(part?: RunSummary | RunSummary[]): { run: string; shard: string } {
     const next = runOf(this.command, this.#runs++);
     this.#awaited.set(next.run, { part, weight: 1 });
     return next;
@@ -69,13 +82,11 @@ export class RunTracker {
       this.#runsDone += awaited.weight - handedOn;
       for (const batch of receipt.batches)
         this.#awaited.set(batch, { ...awaited, blob, weight: handedOn / receipt.batches.length });
-      for (const summary of [this.summary, awaited.part ?? emptySummary()]) {
-        addCounts(summary.counts, receipt.counts);
-        if (receipt.counts.rejected > 0) summary.blobsWithRejects.add(blob);
-        for (const [lang, posts] of "leftOut" in receipt ? receipt.leftOut : []) {
-          summary.leftOut.set(lang, (summary.leftOut.get(lang) ?? 0) + posts);
-        }
-      }
+      const whole = { counts: receipt.counts, leftOut: "leftOut" in receipt ? receipt.leftOut : [] };
+      addTo(this.summary, whole, blob);
+      const { part } = awaited;
+      if (!Array.isArray(part)) addTo(part, whole, blob);
+      else for (const [file, ofFile] of receipt.files ?? []) addTo(part[file], ofFile, blob);
     }
     return found;
   }

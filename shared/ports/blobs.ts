@@ -12,10 +12,21 @@ export interface ByteRange {
   end: number;
 }
 
+/** The content of new raw blobs, kept for the runs that will read them so that they need not unpack it. It may lose any. */
+export interface Shelf {
+  /** How many it holds. */
+  readonly size: number;
+  put(run: string, content: Uint8Array): void;
+  /** Lends a run's content, once, for as long as `read` takes. Undefined if it is not there. */
+  use<Result>(run: string, read: (content: Buffer) => Result): Result | undefined;
+}
+
 /** Named bytes. A write is atomic, and durable when it resolves. */
 export interface Blobs {
   /** The disk that compaction must fit into. It is infinite where blobs are files, and are read in place. */
   readonly diskBytes: number;
+  /** Only in a folder, once worker threads have started. */
+  shelf?: Shelf;
   get(name: string): Promise<Buffer | undefined>;
   put(name: string, bytes: Uint8Array): Promise<void>;
   /** Writes unless the name is taken, and says whether it wrote. */

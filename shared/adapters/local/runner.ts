@@ -96,7 +96,8 @@ export async function runPipeline<Result>(
   else start(() => work(ports, AbortSignal.any([stop.signal, handOver.signal])));
   start(() => isolateSuspects(ports, stop.signal));
   start(() => repeat(200, stop.signal, supervise));
-  start(() => repeat(400, stop.signal, () => rollUp(ports)));
+  // Each roll-up reads whole hours again, which a bulk job would keep it doing.
+  start(() => repeat(bulk && !isServing ? 2000 : 400, stop.signal, () => rollUp(ports)));
   // A bulk job leaves upkeep to its end, when the threads have given back their memory.
   if (!bulk) start(() => repeat(TIMERS.upkeep.everySeconds * 1000, stop.signal, () => upkeep(ports)));
 

@@ -4,12 +4,14 @@
 // and run again one at a time in a child process. The innocent finish there, and the killer takes only the child down.
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { systemClock } from "../../ports/clock.ts";
 import { messageOf, UnavailableError } from "../../util/errors.ts";
 import { packageFile } from "../../util/package-files.ts";
 import type { LocalPorts } from "./ports.ts";
 import { WEIGHT_OF_ISOLATED_CRASH } from "./queues.ts";
+import { SharedShelf } from "./shelf.ts";
 import type { WorkerFailure } from "./thread.ts";
 import { THREAD_HEAP } from "./tune-v8.ts";
 
@@ -31,10 +33,19 @@ export async function renewLocks(folder: string, pid: number, stop: AbortSignal)
   await onAbort(stop, () => thread.postMessage("stop"), once(thread, "exit"));
 }
 
+/** Two blobs wait for each thread, and two more are being archived. */
+const SHELF_SIZE = Math.min(2 * availableParallelism() + 2, 14);
+
 /** Keeps one bulk thread working until `stop` aborts. One that dies over a message is replaced. */
-export async function workInThread({ database, queues }: LocalPorts, stop: AbortSignal): Promise<void> {
+export async function workInThread({ blobs, database, queues }: LocalPorts, stop: AbortSignal): Promise<void> {
+  const shelf = blobs.shelf instanceof SharedShelf ? blobs.shelf : new SharedShelf({ size: SHELF_SIZE });
+  blobs.shelf = shelf;
   while (!stop.aborted) {
-    const thread = new Worker(entryPoint("thread"), { argv: [database.folder], resourceLimits: THREAD_HEAP });
+    const thread = new Worker(entryPoint("thread"), {
+      argv: [database.folder],
+      workerData: shelf.memory,
+      resourceLimits: THREAD_HEAP,
+    });
     const holder = { pid: process.pid, thread: thread.threadId };
     let failure: Error | undefined;
     let crash: unknown = "it exited";

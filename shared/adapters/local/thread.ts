@@ -1,7 +1,8 @@
 // The entry point of a bulk thread, and of an isolated process: the same stages, on its own connection to the collection.
-import { parentPort } from "node:worker_threads";
+import { parentPort, workerData } from "node:worker_threads";
 import { messageOf, UnavailableError } from "../../util/errors.ts";
 import { openLocalPorts } from "./ports.ts";
+import { SharedShelf } from "./shelf.ts";
 import { work } from "./worker.ts";
 
 export interface WorkerFailure {
@@ -14,6 +15,7 @@ for (const event of ["message", "disconnect"]) (parentPort ?? process).once(even
 try {
   const ports = openLocalPorts(process.argv[2] as string);
   ports.queues.mode = parentPort ? "bulk" : "isolated";
+  if (workerData) ports.blobs.shelf = new SharedShelf(workerData);
   await work(ports, stop.signal).finally(() => ports.close());
 } catch (error) {
   const failure: WorkerFailure = { message: messageOf(error), isOutage: error instanceof UnavailableError };

@@ -1,7 +1,7 @@
-import type { Stats } from "node:fs";
-import { readdir, realpath, stat } from "node:fs/promises";
+import { type Stats, statSync } from "node:fs";
+import { readdir, realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { InputError } from "../../util/errors.ts";
+import { InputError, unlessThrown } from "../../util/errors.ts";
 import { isAccountArchive, isTweetsFile } from "./account-archive.ts";
 import { isMastodonArchive, isOutbox } from "./mastodon-archive.ts";
 import { isHidden, unreadable } from "./member.ts";
@@ -17,8 +17,20 @@ export interface Input {
   named: boolean;
 }
 
+/** What messages and the origins of its records call an input. */
+export const nameOf = ({ name, path }: Input): string => name ?? (path === "-" ? "stdin" : path);
+
 const COLLECTION_FILE = "tattletale.db";
 const byName = new Intl.Collator("en", { numeric: true }).compare;
+
+/** For thousands of files, waiting for each answer would take several times as long. */
+function statsOf(path: string): Stats {
+  try {
+    return statSync(path);
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
 
 /** Every file under the given paths, so that a missing one is reported before anything loads. */
 export async function findInputs(paths: string[]): Promise<Input[]> {
@@ -28,7 +40,7 @@ export async function findInputs(paths: string[]): Promise<Input[]> {
       if (!inputs.some((input) => input.path === "-")) inputs.push({ path, named: true });
       continue;
     }
-    const stats = await stat(path).catch((error) => Promise.reject(unreadable(path, error)));
+    const stats = statsOf(path);
     if (!stats.isDirectory()) {
       inputs.push({ path, ...(stats.isFile() && { size: stats.size }), named: true });
       continue;
@@ -48,7 +60,7 @@ async function* walk(folder: string, visited: Set<string>): AsyncGenerator<Input
   if (names.includes(COLLECTION_FILE)) return;
   for (const name of wanted(names).sort(byName)) {
     const path = join(folder, name);
-    const stats: Stats | undefined = await stat(path).catch(() => undefined);
+    const stats = unlessThrown(() => statsOf(path));
     if (stats?.isDirectory()) yield* walk(path, visited);
     // A broken link is kept, so that reading it says what is missing.
     else if (!stats || stats.isFile()) yield { path, size: stats?.size ?? 0, named: false };

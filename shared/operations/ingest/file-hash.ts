@@ -31,6 +31,7 @@ export class FileHash {
   }
 
   async #readRest(): Promise<string> {
+    if (this.#bytes === this.#input.size) return this.#hash.digest("hex");
     const options = { start: this.#bytes, signal: this.#signal, highWaterMark: 1024 * 1024 };
     for await (const block of createReadStream(this.#input.path, options)) this.#hash.update(block);
     return this.#hash.digest("hex");

@@ -1,11 +1,22 @@
+import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { type Input, nameOf } from "../../inputs/files.ts";
 import type { RunSummary } from "../../pipeline/tracker.ts";
 import type { Ports } from "../../ports/index.ts";
-import { type LoadedFile, listLoadedFiles, saveLoadedFile } from "../../storage/bookkeeping/loaded-files.ts";
+import {
+  dropReplacedFiles,
+  type LoadedFile,
+  listLoadedFiles,
+  saveLoadedFile,
+  saveLoadedFiles,
+} from "../../storage/bookkeeping/loaded-files.ts";
 import { digest } from "../../util/digest.ts";
 import type { FileHash } from "./file-hash.ts";
 import { memberName, namesFor } from "./file-names.ts";
+import { FILES_WORTH_PACKING } from "./packer.ts";
+
+/** Fits a bookkeeping row, even with long names and many languages left out. */
+const FILES_A_ROW = 250;
 
 /** Names the inputs of one load, and records each one's hash and what became of its records. */
 export class FileLog {
@@ -15,6 +26,12 @@ export class FileLog {
   readonly #wanting = new Map<string, Set<string>>();
   readonly #taken = new Map<string, LoadedFile[]>();
   readonly #begun = new Map<Input, { file: LoadedFile; hash: FileHash }>();
+  /** For a load of many files, which share rows: what is known of those that have been read, and the rows that lack it. */
+  readonly #id = randomUUID();
+  readonly #entries: LoadedFile[] = [];
+  readonly #positions = new Map<Input, number>();
+  readonly #unsavedRows = new Set<number>();
+  #sharesRows = false;
 
   private constructor(options: LoadedFile["options"], ports: Ports) {
     this.#ports = ports;
@@ -23,6 +40,7 @@ export class FileLog {
 
   static async open(inputs: readonly Input[], options: LoadedFile["options"], ports: Ports): Promise<FileLog> {
     const log = new FileLog(options, ports);
+    log.#sharesRows = inputs.length >= FILES_WORTH_PACKING;
     for (const { path, name: given } of inputs)
       for (const name of given ? [given] : namesFor(path))
         log.#wanting.set(name, (log.#wanting.get(name) ?? new Set()).add(resolve(path)));
@@ -61,15 +79,34 @@ export class FileLog {
   }
 
   /** For when an input has been read, and again, with its summary, when its records are accounted for. */
-  async save(input: Input, outcome?: { summary: RunSummary; failure?: string }): Promise<void> {
+  async note(input: Input, outcome?: { summary: RunSummary; failure?: string }): Promise<void> {
     const begun = this.#begun.get(input);
     if (!begun) return;
-    await saveLoadedFile(this.#ports.keyValues, {
+    const entry: LoadedFile = {
       ...begun.file,
       sha256: await begun.hash.value(),
       counts: outcome?.summary.counts,
       leftOut: outcome && [...outcome.summary.leftOut],
       isIncomplete: outcome?.failure ? true : undefined,
-    });
+    };
+    if (!this.#sharesRows) return saveLoadedFile(this.#ports.keyValues, entry);
+    const position = this.#positions.get(input) ?? this.#entries.length;
+    this.#positions.set(input, position);
+    this.#entries[position] = entry;
+    this.#unsavedRows.add(Math.floor(position / FILES_A_ROW));
+  }
+
+  /** Writes what has been noted and is not written yet. */
+  async save(): Promise<void> {
+    for (const row of this.#unsavedRows) {
+      const entries = this.#entries.slice(row * FILES_A_ROW, (row + 1) * FILES_A_ROW);
+      await saveLoadedFiles(this.#ports.keyValues, `${this.#id} ${row}`, entries);
+    }
+    this.#unsavedRows.clear();
+  }
+
+  async close(): Promise<void> {
+    await this.save();
+    if (this.#sharesRows) await dropReplacedFiles(this.#ports.keyValues);
   }
 }

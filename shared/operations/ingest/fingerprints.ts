@@ -19,6 +19,7 @@ export interface KeyedRow {
 
 /** Gives nothing for a record that is no row of a file. */
 export function keyedRowIn(record: string, map: Record<string, string> | undefined): KeyedRow | undefined {
+  if (record === "") return undefined;
   try {
     return withParsed(record, (value) => {
       const { key } = object(object(object(value).tattletale).row);

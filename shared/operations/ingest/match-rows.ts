@@ -2,7 +2,8 @@
 import { contentOf, isTableKey, TELLING_TEXT } from "../../platforms/table/keys.ts";
 import type { TableRow } from "../../platforms/table/row.ts";
 import { cellsHashOf, type Fingerprint, inColumns } from "./fingerprints.ts";
-import type { StoredRow, StoredTable } from "./stored-tables.ts";
+import type { StoredRow } from "./row-index.ts";
+import type { StoredTable } from "./stored-tables.ts";
 
 export type FileRow = Fingerprint & { row: TableRow };
 

@@ -19,7 +19,7 @@ function fingerprintAsRow(record: string): Fingerprint[] {
 
 /** Throws if a chunk of a platform's records holds a post that format 1 stored as a row. */
 export async function refuseIfStoredAsRows(chunk: Chunk, stored: StoredTables): Promise<void> {
-  const tables = await stored.list({ hasTableKeys: true, isOfFormat1: true });
+  const tables = await stored.listOfFormat1();
   if (tables.length === 0) return;
   const fingerprints = linesOf(chunk).flatMap(fingerprintAsRow);
   const texts = new Set(fingerprints.map(({ text }) => text));

@@ -48,9 +48,9 @@ export class TableLoad {
   }
 
   /** Gives the file's next chunks their final keys. The first call sees whether the table is known, so it needs many rows. */
-  async keyed(chunks: readonly Chunk[]): Promise<readonly Chunk[]> {
+  async keyed(chunks: readonly Chunk[], isLast: boolean): Promise<readonly Chunk[]> {
     const isFirst = this.#tables === undefined;
-    this.#tables ??= await this.#open(chunks);
+    this.#tables ??= await this.#open(chunks, isLast);
     if (this.#tables.length === 0) return chunks;
 
     const records = chunks.map((chunk) => linesOf(chunk).map((line) => ({ line, row: this.#rowIn(line) })));
@@ -85,18 +85,22 @@ export class TableLoad {
   }
 
   /** The stored tables that this file has to be compared with. */
-  async #open(chunks: readonly Chunk[]): Promise<StoredTable[]> {
+  async #open(chunks: readonly Chunk[], isWholeFile: boolean): Promise<StoredTable[]> {
     let first: KeyedRow | undefined;
     for (const line of linesOf(chunks[0] as Chunk)) first ??= keyedRowIn(line, this.#choices.map);
     if (!first) return [];
     this.#ownScope = scopeFrom(contentOf(first.row));
+    const rows = () => chunks.flatMap((chunk) => linesOf(chunk).flatMap((line) => this.#rowIn(line) ?? []));
+    // A folder may hold thousands of tables, so only those that have something of this one are looked at.
+    const isSmall = isWholeFile && chunks.length === 1 && this.#choices.table !== "new";
+    const like = isSmall ? { scope: this.#ownScope, rows } : undefined;
     if (chunks.some(holdsTableKeys) || this.#choices.map?.id) {
       this.scope = this.#ownScope;
-      return this.#stored.list();
+      return this.#stored.list({ like });
     }
     // Rows that a platform's ids identify may have been stored without them: rounded, or under a name not yet known.
     this.#hasPlatformIds = true;
-    return this.#stored.list({ hasTableKeys: true });
+    return this.#stored.list({ hasTableKeys: true, like });
   }
 
   /** A row whose platform's key is already in use is that post, whatever other rows it resembles. */
@@ -110,7 +114,7 @@ export class TableLoad {
   }
 
   #rowIn(line: string): FileRow | undefined {
-    const keyed = line === "" ? undefined : keyedRowIn(line, this.#choices.map);
+    const keyed = keyedRowIn(line, this.#choices.map);
     return keyed && !isSettled(keyed) ? { ...fingerprintOf(keyed), row: keyed.row } : undefined;
   }
 

@@ -1,7 +1,6 @@
 import type { FileEvent } from "../../inputs/files.ts";
 import { type Chunk, holdsRows } from "../../model/chunk.ts";
 import type { Ports } from "../../ports/index.ts";
-import { nextLoad } from "../../storage/archive/load-order.ts";
 import type { TableFacts } from "../../storage/archive/manifests.ts";
 import { refuseIfStoredAsRows } from "./stored-as-rows.ts";
 import type { StoredTables } from "./stored-tables.ts";
@@ -18,16 +17,19 @@ export async function* withTablesKeyed(
   events: AsyncIterable<FileEvent>,
   choices: TableChoices,
   stored: StoredTables,
-  { clock, keyValues, posts }: Ports,
+  { posts }: Ports,
 ): AsyncIterable<LoadEvent> {
   let current: { file: string; load: number; rows: TableLoad } | undefined;
   const window: ChunkEvent[] = [];
 
-  async function* flush(): AsyncIterable<LoadEvent> {
+  async function* flush({ isLast = true } = {}): AsyncIterable<LoadEvent> {
     const held = window.splice(0);
     if (!current || held.length === 0) return;
     const { load, rows } = current;
-    const chunks = await rows.keyed(held.map(({ chunk }) => chunk));
+    const chunks = await rows.keyed(
+      held.map(({ chunk }) => chunk),
+      isLast,
+    );
     for (const [index, event] of held.entries())
       yield { ...event, chunk: chunks[index] as Chunk, table: { load, scope: rows.scope } };
   }
@@ -42,13 +44,14 @@ export async function* withTablesKeyed(
       if (file !== current?.file) {
         yield* flush();
         current = holdsRows(event.chunk)
-          ? { file, load: await nextLoad(keyValues, clock.now()), rows: new TableLoad(file, choices, stored, posts) }
+          ? { file, load: await stored.nextLoad(), rows: new TableLoad(file, choices, stored, posts) }
           : undefined;
       }
       if (!current && choices.table !== "new") await refuseIfStoredAsRows(event.chunk, stored);
       if (!current) yield event;
       else window.push(event);
-      if (window.reduce((bytes, { chunk }) => bytes + chunk.bytes.length, 0) >= WINDOW_BYTES) yield* flush();
+      if (window.reduce((bytes, { chunk }) => bytes + chunk.bytes.length, 0) >= WINDOW_BYTES)
+        yield* flush({ isLast: false });
     }
   } catch (error) {
     // What was read before a failure is loaded.

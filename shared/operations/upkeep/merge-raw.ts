@@ -110,7 +110,14 @@ async function mergeableGroups({ blobs, keyValues }: Ports): Promise<Manifest[][
   for (const { blob } of await unfinishedBatches(keyValues)) small.delete(blob ?? "");
   const groups = new Map<string, Manifest[]>();
   for await (const { value } of keyValues.list<Manifest>(MANIFESTS)) {
-    if (!small.has(value.name) || !isAtRest(value) || value.merged || value.table || !arrivalDateOf(value.name))
+    if (
+      !small.has(value.name) ||
+      !isAtRest(value) ||
+      value.merged ||
+      value.table ||
+      value.isPack ||
+      !arrivalDateOf(value.name)
+    )
       continue;
     const group = folderOf(value.name) + optionsText(value);
     if (!groups.has(group)) groups.set(group, []);

@@ -46,7 +46,7 @@ function groupsOf(candidates: readonly Candidate[], limit: Bus["batchLimit"]): C
 
 /** Deletes and stubs have nothing to analyse, so they make batches of their own, which go straight to the store. */
 export function cutBatches(
-  { candidates, deletedAccounts, forgotten }: ParsedBlob,
+  { candidates, repeats, deletedAccounts, forgotten }: ParsedBlob,
   { run, blob, shard, options }: BlobJob,
   limit: Bus["batchLimit"],
 ): { ofPosts: Cut[]; ofRemovals: Batch<never>[] } {
@@ -58,17 +58,22 @@ export function cutBatches(
     shard,
     items,
   });
-  const all = [...candidates.values()];
+  const rounds = [[...candidates.values()], ...repeats];
 
-  const ofPosts = groupsOf(
-    all.filter(({ item }) => item.post),
-    limit,
-  ).map((group) => ({
+  const groups = rounds.flatMap((round) =>
+    groupsOf(
+      round.filter(({ item }) => item.post),
+      limit,
+    ),
+  );
+  const ofPosts = groups.map((group) => ({
     batch: { ...batchOf(group.map(({ item }) => item)), entities: options.entities || undefined },
     hints: group.map(({ hints }) => hints ?? null),
   }));
-  const removals = all.flatMap(({ item }) => (item.post ? [] : (item as Item<never>)));
-  const ofRemovals = slices(removals, limit.posts * REMOVALS_A_POST).map(batchOf);
+  const ofRemovals = rounds.flatMap((round) => {
+    const removals = round.flatMap(({ item }) => (item.post ? [] : (item as Item<never>)));
+    return slices(removals, limit.posts * REMOVALS_A_POST).map(batchOf);
+  });
   if (deletedAccounts.length + forgotten.length > 0)
     ofRemovals.push({ ...batchOf<never>([]), deletedAccounts, forgotten });
   return { ofPosts, ofRemovals };

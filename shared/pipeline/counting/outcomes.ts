@@ -1,7 +1,13 @@
-import type { Item } from "../../model/messages.ts";
+import type { Item, StoreBatch } from "../../model/messages.ts";
 import type { EnrichedPost } from "../../model/post.ts";
 import { isLaterRun } from "../../model/run-ids.ts";
-import { noCounts, type RecordCounts } from "../../storage/bookkeeping/receipts.ts";
+import {
+  addCounts,
+  countExpired,
+  noCounts,
+  type Receipt,
+  type RecordCounts,
+} from "../../storage/bookkeeping/receipts.ts";
 import type { UpsertResult } from "./upsert.ts";
 import { DELETED } from "./version.ts";
 
@@ -31,4 +37,23 @@ export function countsOf(outcomes: readonly Outcome[], run: string): RecordCount
     for (const name in added) counts[name as keyof RecordCounts] += added[name as keyof RecordCounts] ?? 0;
   }
   return counts;
+}
+
+/** Nothing for a batch that is not from a pack. An item with no outcome has expired on its way. */
+export function countsByFile(
+  outcomes: readonly Outcome[],
+  { run, items, setAside = [] }: StoreBatch,
+): Receipt["files"] {
+  if (![...items, ...setAside].some(({ origin }) => origin !== undefined)) return undefined;
+  const files = new Map<number, RecordCounts>();
+  const countsAt = (origin = -1): RecordCounts =>
+    files.get(origin) ?? (files.set(origin, noCounts()).get(origin) as RecordCounts);
+  const outcomeOf = new Map(outcomes.map((outcome) => [outcome.item.key, outcome]));
+  for (const { key, origin } of items) {
+    const outcome = outcomeOf.get(key);
+    if (outcome) addCounts(countsAt(origin), countsOf([outcome], run));
+    else countExpired(countsAt(origin), 1);
+  }
+  for (const { origin } of setAside) countsAt(origin).rejected++;
+  return Array.from(files, ([origin, counts]) => [origin, { counts }]);
 }

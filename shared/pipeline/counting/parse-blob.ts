@@ -9,12 +9,13 @@ import { readRecord } from "../../platforms/read.ts";
 import type { HandleSighting, Notice, PostReading, Reading } from "../../platforms/reading.ts";
 import { deletableAccountOf } from "../../platforms/registry.ts";
 import { eraseFromPost } from "../../platforms/table/erase.ts";
+import { likelyTagOf, outlineOfTweet } from "../../platforms/twitter/outline.ts";
 import { RecordTimes } from "../../storage/archive/blob-times.ts";
 import { accountKey, type KeyLists } from "../../storage/archive/key-index.ts";
 import type { BlobSource } from "../../storage/archive/manifests.ts";
 import { textOf } from "../../storage/archive/raw.ts";
 import type { Limit } from "../../storage/bookkeeping/limits.ts";
-import { countExpired, noCounts, type RecordCounts } from "../../storage/bookkeeping/receipts.ts";
+import { addCounts, countExpired, noCounts, type RecordCounts } from "../../storage/bookkeeping/receipts.ts";
 import type { Reject } from "../../storage/bookkeeping/rejects.ts";
 import { DELETED, stubVersion, versionOf } from "./version.ts";
 
@@ -27,6 +28,10 @@ export interface Candidate {
 export interface ParsedBlob {
   /** The highest version of each key. */
   candidates: Map<string, Candidate>;
+  /** Where a pack's tables have a key in common, the second of each key, then the third, and so on. Rows are merged, so all go on. */
+  repeats: Candidate[][];
+  /** What `counts` and `leftOut` hold of each of the job's `origins`. */
+  files: Pick<ParsedBlob, "counts" | "leftOut">[];
   deletedAccounts: string[];
   forgotten: string[];
   counts: RecordCounts;
@@ -42,18 +47,24 @@ export interface ParsedBlob {
   keptFrom: string;
 }
 
-function offer({ candidates, counts }: ParsedBlob, candidate: Candidate): void {
-  const { key, version } = candidate.item;
-  const rival = candidates.get(key);
-  const wins = !rival || version > rival.item.version;
-  if (wins) candidates.set(key, candidate);
-  if (!(wins ? rival : candidate)?.item.post) return;
-  if (version === DELETED) candidate.item.overtakes = true;
-  else if (rival?.item.version === DELETED) counts.filtered++;
-  else counts.duplicates++;
+/** The lines of one source, and what they add to. `origin` is its place in the job's `origins`. */
+type Section = ParsedBlob & { origin?: number };
+
+function offer({ candidates, counts, files, origin }: Section, candidate: Candidate): void {
+  const { item } = candidate;
+  const rival = candidates.get(item.key)?.item;
+  const wins = !rival || item.version > rival.version;
+  if (wins) candidates.set(item.key, candidate);
+  if (origin !== undefined) item.origin = origin;
+  if (!(wins ? rival : item)?.post) return;
+  // Of two files, the earlier one's record is the one that is stored, whichever has the better copy.
+  if (origin !== undefined && (item.post || item.version === DELETED)) item.origin = rival?.origin;
+  if (item.version === DELETED) item.overtakes = true;
+  else if (rival?.version === DELETED) counts.filtered++;
+  else (item.post ? counts : (files[rival?.origin ?? -1]?.counts ?? counts)).duplicates++;
 }
 
-function takeNotice(parsed: ParsedBlob, notice: Notice): void {
+function takeNotice(parsed: Section, notice: Notice): void {
   const remove = (key: string): void => {
     offer(parsed, { item: { key, version: DELETED } });
     parsed.index.deleted.push(key);
@@ -83,13 +94,7 @@ const detectLanguage = ({ post, row }: PostReading) =>
     | Decision
     | { failed: string };
 
-function leaveOut(
-  parsed: ParsedBlob,
-  reading: PostReading,
-  lang: string | undefined,
-  line: Buffer,
-  job: BlobJob,
-): void {
+function leaveOut(parsed: Section, reading: PostReading, lang: string | undefined, line: Buffer, job: BlobJob): void {
   const { key, post, row, editedAt } = reading;
   parsed.counts.filtered++;
   parsed.leftOut.set(lang ?? "", (parsed.leftOut.get(lang ?? "") ?? 0) + 1);
@@ -102,9 +107,20 @@ function leaveOut(
   } else if (job.wholeReplay || editedAt) offer(parsed, { item: { key, version: stubVersion(editedAt, job) } });
 }
 
-function takeLine(parsed: ParsedBlob, line: Buffer, position: number, file: string | undefined, job: BlobJob): void {
+/** For a tweet whose own tag has it left out, which is worth no more reading than that. */
+function outlineIfLeftOut(line: Buffer, { lang }: ReadOptions): [PostReading] | undefined {
+  const likely = lang === "all" ? undefined : likelyTagOf(line);
+  // `und` leaves the language to be found from the text.
+  if (likely === undefined || likely === "un" || lang.includes(likely)) return undefined;
+  const outline = outlineOfTweet(line);
+  // An outline has no words, and a post without words is kept unless a trusted tag says otherwise.
+  return outline && !mayBeIn(lang as string[], decideLanguage(outline.post)) ? [outline] : undefined;
+}
+
+function takeLine(parsed: Section, line: Buffer, position: number, file: string | undefined, job: BlobJob): void {
   let hash: number | undefined;
-  for (const reading of readingsOf(line, job.options)) {
+  const rejectsBefore = parsed.rejects.length;
+  for (const reading of outlineIfLeftOut(line, job.options) ?? readingsOf(line, job.options)) {
     parsed.counts.records++;
     const hasExpired = (parsed.recordTimes.add(reading) ?? parsed.keptFrom) < parsed.keptFrom;
     if (!hasExpired) for (const seen of handlesIn(reading)) noteHandle(parsed, seen);
@@ -132,16 +148,11 @@ function takeLine(parsed: ParsedBlob, line: Buffer, position: number, file: stri
       offer(parsed, { item: { key, version, post, columns: reading.row?.columns }, hints });
     }
   }
+  parsed.counts.rejected += parsed.rejects.length - rejectsBefore;
 }
 
 /** Replaces the posts that a line gave under earlier read options. If it gives no such post now, a stub hides the old one. */
-function supersede(
-  parsed: ParsedBlob,
-  line: Buffer,
-  file: string | undefined,
-  options: ReadOptions,
-  job: BlobJob,
-): void {
+function supersede(parsed: Section, line: Buffer, file: string | undefined, options: ReadOptions, job: BlobJob): void {
   for (const reading of readingsOf(line, options)) {
     if (reading.kind !== "post" || parsed.recordTimes.ofPost(reading.post.created_at) < parsed.keptFrom) continue;
     const { key, post, editedAt } = reading;
@@ -171,30 +182,61 @@ export function readingsOf(line: Buffer, options: ReadOptions): Reading[] {
   return isBlank(text) ? [] : readRecord(text, options);
 }
 
+const nothingParsed = (kept: Pick<ParsedBlob, "index" | "recordTimes" | "keptFrom">): ParsedBlob => ({
+  candidates: new Map(),
+  repeats: [],
+  files: [],
+  deletedAccounts: [],
+  forgotten: [],
+  counts: noCounts(),
+  leftOut: new Map(),
+  rejects: [],
+  limits: [],
+  handles: new Map(),
+  index: kept.index,
+  recordTimes: kept.recordTimes,
+  keptFrom: kept.keptFrom,
+});
+
+/** Adds one table's candidates. `copies` counts those of each key so far. */
+function addTable(parsed: ParsedBlob, table: Section, copies: Map<string, number>): void {
+  for (const [key, candidate] of table.candidates) {
+    const earlier = copies.get(key) ?? 0;
+    copies.set(key, earlier + 1);
+    if (earlier === 0) parsed.candidates.set(key, candidate);
+    else parsed.repeats[earlier - 1]?.push(candidate) ?? parsed.repeats.push([candidate]);
+  }
+}
+
 export function parseBlob(
   lines: readonly Buffer[],
   job: BlobJob,
-  sources: readonly BlobSource[] = [],
+  sources: readonly BlobSource[] = [{ from: 0 }],
   keptFrom = "",
 ): ParsedBlob {
-  const parsed: ParsedBlob = {
-    candidates: new Map(),
-    deletedAccounts: [],
-    forgotten: [],
-    counts: noCounts(),
-    leftOut: new Map(),
-    rejects: [],
-    limits: [],
-    handles: new Map(),
-    index: { held: [], deleted: [] },
-    recordTimes: new RecordTimes(job.blob),
-    keptFrom,
-  };
-  const files = new Array<string | undefined>(lines.length);
-  for (const [index, { name, from }] of sources.entries()) files.fill(name, from, sources[index + 1]?.from);
-  for (const [position, line] of lines.entries()) takeLine(parsed, line, position, files[position], job);
-  parsed.counts.rejected = parsed.rejects.length;
+  const parsed = nothingParsed({ index: { held: [], deleted: [] }, recordTimes: new RecordTimes(job.blob), keptFrom });
+  parsed.files = job.origins?.map(() => ({ counts: noCounts(), leftOut: new Map() })) ?? [];
+  const origins = new Map(job.origins?.map(({ from }, origin) => [from, origin]));
+  const sections = sources.map(({ name, from, load, moved }, index) => {
+    const origin = origins.get(from);
+    // Of lines that have moved, only the index and the times are kept, so that they are still found and erased.
+    const section: Section = moved ? nothingParsed(parsed) : { ...parsed, ...parsed.files[origin ?? -1], origin };
+    if (load !== undefined) section.candidates = new Map();
+    const own = lines.slice(from, sources[index + 1]?.from);
+    return { section, own, name, from, moved, job: load === undefined ? job : { ...job, load } };
+  });
+  for (const { section, own, name, from, job } of sections)
+    for (const [at, line] of own.entries()) takeLine(section, line, from + at, name, job);
   for (const options of job.former ?? [])
-    for (const [position, line] of lines.entries()) supersede(parsed, line, files[position], options, job);
+    for (const { section, own, name, job } of sections)
+      for (const line of own) supersede(section, line, name, options, job);
+
+  const copies = new Map<string, number>();
+  for (const { section, moved } of sections)
+    if (!moved && section.candidates !== parsed.candidates) addTable(parsed, section, copies);
+  for (const { counts, leftOut } of parsed.files) {
+    addCounts(parsed.counts, counts);
+    for (const [lang, posts] of leftOut) parsed.leftOut.set(lang, (parsed.leftOut.get(lang) ?? 0) + posts);
+  }
   return parsed;
 }

@@ -20,8 +20,8 @@ function joined({ batch, moods }: SentimentHalf, { places }: GeocodeHalf): Batch
     const mood = moods[index] ?? null;
     const place = places[index] ?? null;
     if (!item.post) items.push(item);
-    else if (failed(mood)) setAside.push({ key: item.key, cause: mood.failed });
-    else if (failed(place)) setAside.push({ key: item.key, cause: place.failed });
+    else if (failed(mood)) setAside.push({ key: item.key, origin: item.origin, cause: mood.failed });
+    else if (failed(place)) setAside.push({ key: item.key, origin: item.origin, cause: place.failed });
     else {
       const analysed_by = joinVersions(mood?.analysed_by, place?.analysed_by);
       items.push({ ...item, post: withFindings(item.post, mood, place, { analysed_by }) });

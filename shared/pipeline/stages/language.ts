@@ -3,7 +3,7 @@ import type { Ports } from "../../ports/index.ts";
 import { holdsExpired } from "../../storage/archive/blob-times.ts";
 import { writeKeyIndex } from "../../storage/archive/key-index.ts";
 import { MANIFESTS, type Manifest, markRead } from "../../storage/archive/manifests.ts";
-import { blobIdOf, readRawBlob } from "../../storage/archive/raw.ts";
+import { blobIdOf, readRawBlob, splitLines } from "../../storage/archive/raw.ts";
 import { readBans } from "../../storage/bookkeeping/bans.ts";
 import { LATE_ARRIVALS, readCutOff } from "../../storage/bookkeeping/cut-off.ts";
 import { noteLimits } from "../../storage/bookkeeping/limits.ts";
@@ -28,16 +28,18 @@ export async function parseAndFilter(job: Messages["language"], ports: Ports): P
   if (typeof job === "string") return replayOneBlob(job, ports);
   const { blobs, bus, clock, keyValues } = ports;
 
-  const lines = await readRawBlob(blobs, job.blob);
-  if (!lines) {
+  const manifest = await keyValues.get<Manifest>(MANIFESTS, blobIdOf(job.blob));
+  const keptFrom = (await readCutOff(keyValues))?.before;
+  const parse = (lines: Buffer[] | undefined) => lines && parseBlob(lines, job, manifest?.value.sources, keptFrom);
+  const parsed =
+    blobs.shelf?.use(job.run, (content) => parse(splitLines(content))) ?? parse(await readRawBlob(blobs, job.blob));
+  if (!parsed) {
     // A second delivery can come after `compact` has merged the blob into another.
     if (await readReceipt(keyValues, job.run)) return;
     if (await blobs.get(job.blob)) return rejectDamagedBlob(job, ports);
     throw new Error(`The raw blob ${job.blob} is missing.`);
   }
 
-  const manifest = await keyValues.get<Manifest>(MANIFESTS, blobIdOf(job.blob));
-  const parsed = parseBlob(lines, job, manifest?.value.sources, (await readCutOff(keyValues))?.before);
   if (parsed.handles.size > 0)
     await appendHandles(blobs, [...parsed.handles.values()], (await readBans(keyValues)).all);
   const { ofPosts, ofRemovals } = cutBatches(parsed, job, bus.batchLimit);
@@ -59,6 +61,8 @@ export async function parseAndFilter(job: Messages["language"], ports: Ports): P
     blob: job.blob,
     counts: parsed.counts,
     leftOut: [...parsed.leftOut],
+    files:
+      job.origins && parsed.files.map(({ counts, leftOut }, origin) => [origin, { counts, leftOut: [...leftOut] }]),
     batches: [...ofPosts.map(({ batch }) => batch), ...ofRemovals].map(({ id }) => id),
   };
   await writeReceipt(keyValues, job.run, receipt);

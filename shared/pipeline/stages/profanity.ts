@@ -13,7 +13,8 @@ export async function analyseText(batch: Messages["profanity"], ports: Ports): P
     const { key, post } = item;
     const found = findings[at];
     if (!post) items.push({ ...item, post });
-    else if (failed(found)) setAside.push({ key, cause: `Its text could not be analysed: ${found.failed}` });
+    else if (failed(found))
+      setAside.push({ key, origin: item.origin, cause: `Its text could not be analysed: ${found.failed}` });
     else {
       const enriched = withFindings(post, post, post, found ?? {}) as EnrichedPost;
       enriched.urls = found?.urls ?? post.urls;

@@ -14,7 +14,7 @@ import { digest } from "../../util/digest.ts";
 import { slices } from "../../util/iterables.ts";
 import { batchId } from "../counting/batches.ts";
 import { chooseShards, counterSignals } from "../counting/counters.ts";
-import { countsOf, type Outcome } from "../counting/outcomes.ts";
+import { countsByFile, countsOf, type Outcome } from "../counting/outcomes.ts";
 import { openTicket } from "../counting/tickets.ts";
 import { type AddWordLists, blockKeys, type UpsertResult, upsertPosts } from "../counting/upsert.ts";
 import { DELETED } from "../counting/version.ts";
@@ -115,6 +115,6 @@ export async function store(batch: StoreBatch, ports: Ports): Promise<void> {
   await recordSetAside(keyValues, batch);
   const counts = { ...countsOf(outcomes, batch.run), rejected: batch.setAside?.length ?? 0 };
   countExpired(counts, batch.items.length - items.length);
-  await writeReceipt(keyValues, batch.id, { at: clock.now(), counts, batches });
+  await writeReceipt(keyValues, batch.id, { at: clock.now(), counts, batches, files: countsByFile(outcomes, batch) });
   await close();
 }

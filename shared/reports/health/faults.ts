@@ -5,7 +5,7 @@ import { decode } from "../../model/wire.ts";
 import type { DeadLetter } from "../../ports/bus.ts";
 import type { Ports } from "../../ports/index.ts";
 import type { KeyValueStore } from "../../ports/key-values.ts";
-import { MANIFESTS, type Manifest } from "../../storage/archive/manifests.ts";
+import { filesIn, MANIFESTS, type Manifest } from "../../storage/archive/manifests.ts";
 import { blobIdOf } from "../../storage/archive/raw.ts";
 import { readReceipt } from "../../storage/bookkeeping/receipts.ts";
 import { type Rejected, rejectedRecords } from "../../storage/bookkeeping/rejects.ts";
@@ -31,8 +31,7 @@ export interface Faults {
 }
 
 async function filesOf(keyValues: KeyValueStore, blob: string): Promise<string> {
-  const { sources = [] } = (await keyValues.get<Manifest>(MANIFESTS, blobIdOf(blob)))?.value ?? {};
-  return [...new Set(sources.flatMap(({ file }) => file ?? []))].join(", ") || blob;
+  return filesIn((await keyValues.get<Manifest>(MANIFESTS, blobIdOf(blob)))?.value ?? {}) || blob;
 }
 
 /** The fields that say where a message's posts are from, on whichever queue. A dead letter may lack any of them. */

@@ -56,7 +56,7 @@ export async function inputsOf(
   for await (const { value: manifest } of keyValues.list<Manifest>(MANIFESTS)) {
     for (const source of manifest.merged ? [] : (manifest.sources ?? [{ from: 0 }])) {
       const input = inputs.get(ownerOf(source.name ?? null));
-      if (!input) continue;
+      if (!input || source.moved) continue;
       const atLoad = lastOptions.get(input.name);
       const options = optionsText({ ...atLoad, ...manifest.options });
       if (!input.options.includes(options)) input.options.push(options);

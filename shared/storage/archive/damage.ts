@@ -5,7 +5,7 @@ import { updateValue } from "../../ports/key-values.ts";
 import { collect } from "../../util/iterables.ts";
 import { clearRejects } from "../bookkeeping/rejects.ts";
 import { deleteKeyIndex, readKeyIndex, rowIndexName } from "./key-index.ts";
-import { loadOf, MANIFESTS, type Manifest, overlayOptions, widest } from "./manifests.ts";
+import { filesIn, loadOf, MANIFESTS, type Manifest, overlayOptions, widest } from "./manifests.ts";
 import { blobIdOf, gunzipRaw, listRawBlobs } from "./raw.ts";
 
 export interface DamagedBlob {
@@ -21,9 +21,8 @@ export async function faultOf({ blobs }: Stores, name: string): Promise<DamagedB
   return gunzipRaw(gzipped) ? undefined : "damaged";
 }
 
-export function describeDamage({ manifest: { sources = [] }, fault }: DamagedBlob): string {
-  const files = [...new Set(sources.flatMap(({ file }) => file ?? []))];
-  const origin = files.length > 0 ? `; its records came from ${files.join(", ")}` : "";
+export function describeDamage({ manifest, fault }: DamagedBlob): string {
+  const origin = filesIn(manifest) && `; its records came from ${filesIn(manifest)}`;
   return `it is ${fault === "missing" ? fault : "cut short or corrupt"}${origin}`;
 }
 

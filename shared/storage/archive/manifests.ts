@@ -7,13 +7,20 @@ import { blobIdOf } from "./raw.ts";
 
 export const MANIFESTS = "manifests";
 
-/** The file or stream that a blob's records came from, starting at the line `from` (counted from 0). */
-export interface BlobSource {
+/**
+ * The file or stream that a blob's records came from, starting at the line `from` (counted from 0). In a pack, a table
+ * also has here what the manifest of its own blob would say.
+ */
+export interface BlobSource extends Pick<Manifest, "load" | "scope" | "hasPlatformKeysOnly"> {
   /** As the user gave it, for messages. */
   file?: string;
   /** Its posts' `file`. */
   name?: string;
   from: number;
+  /** In a pack: the digest of its records, by which they are known when they are loaded again. */
+  id?: string;
+  /** Another pack answers for these lines now. They give no posts, and are still erased from. */
+  moved?: true;
 }
 
 /** What is kept with a raw blob, under its id. It is written before the blob, and removed after it. */
@@ -22,6 +29,8 @@ export interface Manifest {
   options: ReadOptions;
   /** In the order of their lines. Format 1 kept none. */
   sources?: BlobSource[];
+  /** Many small files of one load share it. `compact` never merges it. */
+  isPack?: true;
   /** Other options that it has been read with since the last whole replay, whose posts a new reading must outrank. */
   former?: ReadOptions[];
   /** It holds a file's rows, which loading the file with other options corrects. So `compact` never merges it. */
@@ -125,4 +134,13 @@ export async function markRead(
       times: times ?? manifest.times,
     };
   });
+}
+
+const FILES_NAMED = 5;
+
+/** The files that a blob's records came from, for a message. */
+export function filesIn({ sources = [] }: Pick<Manifest, "sources">): string {
+  const files = [...new Set(sources.flatMap(({ file, moved }) => (file && !moved ? file : [])))];
+  const more = files.length - FILES_NAMED;
+  return files.slice(0, FILES_NAMED).join(", ") + (more > 0 ? ` and ${more} more, up to ${files.at(-1)}` : "");
 }

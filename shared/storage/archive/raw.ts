@@ -68,6 +68,11 @@ export function splitLines(bytes: Buffer): Buffer[] {
   return lines;
 }
 
+export function joinLines(lines: readonly Buffer[]): Buffer {
+  const lineFeed = Buffer.of(LINE_FEED);
+  return Buffer.concat(lines.flatMap((line) => [line, lineFeed]));
+}
+
 /** Undefined for a blob that is missing or damaged. */
 export async function readRawBlob(blobs: Blobs, name: string): Promise<Buffer[] | undefined> {
   const gzipped = await blobs.get(name);

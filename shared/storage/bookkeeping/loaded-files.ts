@@ -1,4 +1,4 @@
-import type { KeyValueStore } from "../../ports/key-values.ts";
+import type { KeyValue, KeyValueStore } from "../../ports/key-values.ts";
 import { digest } from "../../util/digest.ts";
 import { collect } from "../../util/iterables.ts";
 import type { RecordCounts } from "./receipts.ts";
@@ -25,11 +25,33 @@ export interface LoadedFile {
   isIncomplete?: true;
 }
 
-export const saveLoadedFile = (keyValues: KeyValueStore, file: LoadedFile): Promise<unknown> =>
-  keyValues.put(LOADED_FILES, digest(`${file.name} ${file.sha256 ?? file.loadedAt}`), file);
+/** A row has one file's entry, or those of many files from one load. */
+type Row = LoadedFile | LoadedFile[];
+
+const identityOf = ({ name, sha256, loadedAt }: LoadedFile): string => `${name} ${sha256 ?? loadedAt}`;
+
+export const saveLoadedFile = (keyValues: KeyValueStore, file: LoadedFile): Promise<void> =>
+  keyValues.put(LOADED_FILES, digest(identityOf(file)), file);
+
+export const saveLoadedFiles = (keyValues: KeyValueStore, row: string, files: LoadedFile[]): Promise<void> =>
+  keyValues.put(LOADED_FILES, digest(row), files);
+
+/** Each file's newest entry, with the key of its row. */
+function newestIn(rows: readonly KeyValue<Row>[]): { key: string; file: LoadedFile }[] {
+  const entries = rows.flatMap(({ key, value }) => [value].flat().map((file) => ({ key, file })));
+  entries.sort((a, b) => a.file.loadedAt - b.file.loadedAt);
+  return [...new Map(entries.map((entry) => [identityOf(entry.file), entry])).values()];
+}
 
 /** In the order of loading. */
 export async function listLoadedFiles(keyValues: KeyValueStore): Promise<LoadedFile[]> {
-  const rows = await collect(keyValues.list<LoadedFile>(LOADED_FILES));
-  return rows.map(({ value }) => value).sort((a, b) => a.loadedAt - b.loadedAt || a.name.localeCompare(b.name));
+  const files = newestIn(await collect(keyValues.list<Row>(LOADED_FILES))).map(({ file }) => file);
+  return files.sort((a, b) => a.loadedAt - b.loadedAt || a.name.localeCompare(b.name));
+}
+
+/** Deletes the rows whose files have all been loaded again since. */
+export async function dropReplacedFiles(keyValues: KeyValueStore): Promise<void> {
+  const rows = await collect(keyValues.list<Row>(LOADED_FILES));
+  const needed = new Set(newestIn(rows).map(({ key }) => key));
+  for (const { key, etag } of rows) if (!needed.has(key)) await keyValues.delete(LOADED_FILES, key, etag);
 }

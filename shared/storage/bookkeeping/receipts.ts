@@ -30,11 +30,18 @@ export function countExpired(counts: RecordCounts, posts: number): void {
   counts.expired = (counts.expired ?? 0) + posts;
 }
 
+export interface FileCounts {
+  counts: RecordCounts;
+  leftOut?: BlobReceipt["leftOut"];
+}
+
 /** Written last by `store`, under its batch's id. `batches` are those that it sent on, each with a receipt to come. */
 export interface Receipt {
   at: number;
   counts: RecordCounts;
   batches: string[];
+  /** For a pack: what `counts` holds of each file, by its place in the job's `origins`. */
+  files?: [origin: number, FileCounts][];
 }
 
 /** Written last by `language`, under its run's id. */

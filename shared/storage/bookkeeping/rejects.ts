@@ -1,6 +1,6 @@
-import type { Origin } from "../../model/chunk.ts";
+import type { Origin, PackedOrigin } from "../../model/chunk.ts";
 import type { Batch, BlobJob } from "../../model/messages.ts";
-import { type KeyValueStore, startingWith } from "../../ports/key-values.ts";
+import { type KeyValueStore, startingWith, updateValue } from "../../ports/key-values.ts";
 import { collect } from "../../util/iterables.ts";
 import { blobIdOf } from "../archive/raw.ts";
 
@@ -17,6 +17,7 @@ export interface Reject {
 interface RejectsRow {
   blob: string;
   origin?: Origin;
+  origins?: PackedOrigin[];
   lines?: [cause: string, positions: number[]][];
   posts?: [cause: string, key: string][];
 }
@@ -48,8 +49,23 @@ export async function recordRejects(keyValues: KeyValueStore, job: BlobJob, reje
     if (!byCause.has(cause)) byCause.set(cause, []);
     byCause.get(cause)?.push(reject.position);
   }
-  const origin = job.origin ?? old.find(({ key }) => key === id)?.value.origin;
-  await keyValues.put(REJECTS, id, { blob: job.blob, origin, lines: [...byCause] } satisfies RejectsRow);
+  const { origin, origins } = job.origin || job.origins ? job : (old.find(({ key }) => key === id)?.value ?? {});
+  await keyValues.put(REJECTS, id, { blob: job.blob, origin, origins, lines: [...byCause] } satisfies RejectsRow);
+}
+
+/** For a pack's lines that have moved to another. `to` is exclusive. */
+export async function dropRejectsOfLines(
+  keyValues: KeyValueStore,
+  blob: string,
+  ranges: readonly { from: number; to: number }[],
+): Promise<void> {
+  const stays = (position: number): boolean => !ranges.some(({ from, to }) => position >= from && position < to);
+  await updateValue<RejectsRow>(
+    keyValues,
+    REJECTS,
+    blobIdOf(blob),
+    (old) => old && { ...old, lines: old.lines?.map(([cause, positions]) => [cause, positions.filter(stays)]) },
+  );
 }
 
 export async function clearRejects(keyValues: KeyValueStore, blob: string): Promise<void> {
@@ -84,10 +100,12 @@ export async function* rejectedRecords(keyValues: KeyValueStore, ofBlob?: string
     REJECTS,
     ofBlob ? startingWith(blobIdOf(ofBlob)) : undefined,
   )) {
-    const { blob, origin, lines = [], posts = [] } = value;
+    const { blob, origins, lines = [], posts = [] } = value;
     const records = lines.flatMap(([cause, positions]) => positions.map((position) => ({ position, cause })));
     for (const { position, cause } of records.sort((a, b) => a.position - b.position)) {
-      yield { file: origin?.file ?? blob, line: lineOf(position, origin?.lines), cause, blob };
+      const packed = origins?.findLast(({ from }) => from <= position);
+      const origin = packed ?? value.origin;
+      yield { file: origin?.file ?? blob, line: lineOf(position - (packed?.from ?? 0), origin?.lines), cause, blob };
     }
     for (const [cause, post] of posts) yield { file: blob, post, cause, blob };
   }
