@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { Command, Option } from "commander";
 import { messageOf } from "../../shared/util/errors.ts";
 import { timeAnswers } from "./answers.ts";
+import { FILES, timeFiles } from "./files.ts";
 import { growLake } from "./grow.ts";
 import { type Shape, tweetsIn, writeInput } from "./input.ts";
 import { LIVE, liveDelays } from "./live.ts";
@@ -12,7 +13,7 @@ import { timeQuestions } from "./questions.ts";
 import { SPARSE_POSTS, timeSparseYears } from "./sparse.ts";
 import { writeStudy } from "./study.ts";
 
-const PARTS = ["ingest", "stages", "shapes", "sparse", "answers", "questions", "live"] as const;
+const PARTS = ["ingest", "stages", "shapes", "sparse", "files", "answers", "questions", "live"] as const;
 
 const program: Command = new Command("npm run bench --")
   .usage("[file] [options]")
@@ -144,6 +145,11 @@ async function questions(records: number): Promise<void> {
   await timeQuestions(data, scratch, report);
 }
 
+async function files(): Promise<void> {
+  console.log(`\n${whole(FILES)} posts, in one file and in a file for each`);
+  await timeFiles(scratch, report);
+}
+
 async function live(): Promise<void> {
   console.log(`\n${LIVE.postsASecond} live posts a second, for ${LIVE.seconds} s`);
   const delays = await liveDelays(join(scratch, "live"));
@@ -159,6 +165,7 @@ try {
   if (only.includes("stages")) await byStage(smallest);
   if (only.includes("shapes")) await shapes(smallest);
   if (only.includes("sparse")) await sparse();
+  if (only.includes("files")) await files();
   if (only.includes("answers")) for (const size of sizes) await answers(Number(size));
   if (only.includes("questions")) for (const size of sizes) await questions(Number(size));
   if (only.includes("live")) await live();

@@ -42,6 +42,8 @@ export const MIGRATIONS: readonly Migration[] = [
   {},
   // Revisions, tombstones and what Counters remember are dropped once settled, which older programs would miscount.
   { run: noteBusyCounters },
+  // Small files share blobs and rows of `files`, which older programs would misread.
+  {},
 ];
 
 /** The format that this program writes. */
