@@ -54,12 +54,12 @@ export const votesFrom = (chances: readonly number[]): number[] =>
 
 export function chancesBySpelling(slots: readonly number[], { values, step }: Table): number[] {
   const scale = step / Math.sqrt(slots.length);
-  const odds = CLASSES.map((_, at) => {
-    let sum = 0;
-    for (const slot of slots) sum += values[slot * CLASSES.length + at] as number;
-    return sum * scale;
-  });
-  return softmax(odds);
+  const sums = CLASSES.map(() => 0);
+  // A slot's weights lie side by side, so each is fetched from memory once.
+  for (const slot of slots)
+    for (let at = 0; at < sums.length; at++)
+      sums[at] = (sums[at] as number) + (values[slot * sums.length + at] as number);
+  return softmax(sums.map((sum) => sum * scale));
 }
 
 export function voteCounter({ ranks, votes, pieces }: Lexicon): (words: readonly string[]) => Tally {
