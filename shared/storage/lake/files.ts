@@ -19,7 +19,7 @@ const COLUMNS_KEY = "tattletale_lake_columns";
 const HASH_KEY = "tattletale_lake_hash";
 const HASHED: readonly string[] = SHORTCUTS.flatMap(({ name, isHashed }) => (isHashed ? name : []));
 
-export const PARQUET_OPTIONS = `FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ${ROW_GROUPS},
+export const PARQUET_OPTIONS = `FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 3, ${ROW_GROUPS},
   KV_METADATA {${FORMAT_KEY}: '${FORMAT}', ${COLUMNS_KEY}: '${digest(STORED_COLUMNS).slice(0, 16)}',
     ${HASH_KEY}: ${HASH_PROBE}}`;
 
