@@ -45,7 +45,8 @@ const asNumber = (text: string, hasDecimalComma: boolean): string =>
     ELSE replace(replace(${text}, '.', ''), ',', '.') END AS DOUBLE), 'NaN'::DOUBLE)`;
 
 /** `<` and `>` compare numbers, or times if the typed value is one. */
-async function comparison(lake: Lake, field: Field, { operator, value }: Condition, bind: Bind): Promise<Test> {
+async function comparison(lake: Lake, field: Field, condition: Condition, bind: Bind): Promise<Test> {
+  const { operator, value } = condition;
   const isTime = /^\d{4}[-/]\d/.test(value);
   const cannot = (reason: string) => new UsageError(`${field.name}${operator}${value} cannot be compared: ${reason}.`);
   if (field.isList) throw cannot(`${field.name} takes only = and !=`);
@@ -69,6 +70,16 @@ async function comparison(lake: Lake, field: Field, { operator, value }: Conditi
   );
   const kind = isTime ? "dates written year first" : "numbers";
   if (!isValid) throw cannot(`"${value}" is not a number`);
+  const { since, until } = lake.range();
+  if (since || until) {
+    // Only the cells of other times can show what 1,500 means, or that a column of "n/a" holds numbers.
+    const withThousands = `FROM (FROM ${table} UNION ALL SELECT $bound::VARCHAR) WHERE regexp_full_match(cell, ${WITH_THOUSANDS})`;
+    const isInDoubt = decimalCommas.length === 0 && (await lake.rows(`${withThousands} LIMIT 1`, { bound })).length > 0;
+    if (isInDoubt || (other && !readable)) {
+      await lake.widen();
+      return comparison(lake, field, condition, bind);
+    }
+  }
   if (other && !readable) throw cannot(`its values, such as "${other}", are not ${kind}`);
   const text = `Left out: posts whose ${field.name} values are not ${kind}, such as "${other}".`;
   return {

@@ -1,5 +1,6 @@
-// When posts were being collected, as far as the streams' recorded gaps and the times of the whole collection show it.
+// When posts were being collected, as far as the streams' recorded gaps and the times of the collection's posts show it.
 import type { Gap } from "../storage/bookkeeping/gaps.ts";
+import { rangeBetween } from "../storage/lake/layout.ts";
 import type { Lake } from "../storage/lake/reader.ts";
 import { DAY, HOUR } from "../util/durations.ts";
 import { POSTS_DUE, paceFrom, postsDue, type Slot } from "./silences.ts";
@@ -36,15 +37,35 @@ function withoutRhythm(silences: readonly Stretch[]): Stretch[] {
   });
 }
 
+/** Unlike a test of a moment, this lets DuckDB pass over the rows of other times. */
+const isWithin = ({ start, end }: Stretch): string =>
+  [
+    "created_at IS NOT NULL",
+    ...(start > -Infinity ? [`created_at >= make_timestamptz(${start}::BIGINT * 1000)`] : []),
+    ...(end < Infinity ? [`created_at < make_timestamptz(${end}::BIGINT * 1000)`] : []),
+  ].join(" AND ");
+
+/** Has the lake cover a margin on each side, and gives what it took in: all of a side whose margin shows no pace. */
+async function widenAround(lake: Lake, from: number, to: number): Promise<Stretch> {
+  await lake.widen(rangeBetween(from - MARGIN, to + MARGIN));
+  const showsPace = async (margin: Stretch): Promise<boolean> =>
+    (await lake.rows(`SELECT 1 FROM lake.stored WHERE ${isWithin(margin)} LIMIT ${NEIGHBOURS.posts}`)).length ===
+    NEIGHBOURS.posts;
+  const start = (await showsPace({ start: from - MARGIN, end: from })) ? from - MARGIN : -Infinity;
+  const end = (await showsPace({ start: to, end: to + MARGIN })) ? to + MARGIN : Infinity;
+  await lake.widen(rangeBetween(start, end));
+  return { start, end };
+}
+
 /** The stretches in which nothing was collected, in order, that can touch these periods. */
 async function findSilences(lake: Lake, periods: readonly Stretch[]): Promise<Stretch[]> {
   const [from, to] = [periods[0]?.start ?? 0, periods.at(-1)?.end ?? 0];
   const period = (to - from) / periods.length;
   const width = Math.ceil(Math.max(period / SLOTS_A_PERIOD, (to - from) / MOST_SLOTS));
-  await lake.widen();
+  const around = await widenAround(lake, from, to);
   const slots = await lake.rows<Slot>(
     `SELECT min(moment) AS first, max(moment) AS last, count(*) AS posts
-    FROM (SELECT epoch_us(created_at) // 1000 AS moment FROM lake.stored WHERE created_at IS NOT NULL)
+    FROM (SELECT epoch_us(created_at) // 1000 AS moment FROM lake.stored WHERE ${isWithin(around)})
     -- The slots before, within and after the periods each leave their own remainder by 3.
     GROUP BY CASE WHEN moment < ${from} THEN 3 * (greatest(${from - MARGIN}, moment) // ${HOUR})
       WHEN moment < ${to} THEN 3 * ((moment - (${from})) // ${width}) + 1

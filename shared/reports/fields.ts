@@ -19,6 +19,7 @@ import {
   listOwnColumns,
   type OwnColumn,
   ownColumns,
+  ownColumnsFor,
   ownColumnsInRange,
 } from "./own-columns.ts";
 import { type Parser, parseChoice, parseCount, parseCountry, parseLanguage, refuse, UNKNOWN } from "./parse.ts";
@@ -147,8 +148,9 @@ function fieldNameOf(lake: Lake, { name }: OwnColumn): string {
  */
 export async function findField(lake: Lake, typed: string, tz = "UTC"): Promise<Field> {
   const name = comparableName(typed);
-  // Beside a built-in field, a column of the same name only earns a note, which is not worth fetching every date for.
-  const columns = await (BUILT_IN_FIELDS.includes(name) ? ownColumnsInRange(lake) : ownColumns(lake));
+  // Beside a built-in field or a label, a column of the same name only earns a note, which is not worth fetching every date for.
+  const isTaken = BUILT_IN_FIELDS.includes(name) || isLabelField(lake, typed);
+  const columns = await (isTaken ? ownColumnsInRange(lake) : ownColumnsFor(lake, typed));
   const column = columnNamed(columns, typed);
   function notesOnColumn(what: string): Note[] {
     const own = OWN_PREFIX + column?.name;

@@ -62,6 +62,12 @@ export function columnNamed(columns: readonly OwnColumn[], typed: string): OwnCo
   return find("") ?? find(OWN_PREFIX);
 }
 
+/** Own columns among which to look for this name. Other times are fetched only if those that the lake covers lack it. */
+export async function ownColumnsFor(lake: Lake, typed: string): Promise<OwnColumn[]> {
+  const near = await ownColumnsInRange(lake);
+  return columnNamed(near, typed) ? near : ownColumns(lake);
+}
+
 /** A sentence for a message about a name that was not found. */
 export function listOwnColumns(columns: readonly OwnColumn[]): string {
   if (columns.length === 0) return "No loaded table has a column of its own.";
@@ -72,7 +78,7 @@ export function listOwnColumns(columns: readonly OwnColumn[]): string {
 
 /** For an option that takes only a column of the user's. */
 export async function findOwnColumn(lake: Lake, name: string): Promise<OwnColumn> {
-  const columns = await ownColumns(lake);
+  const columns = await ownColumnsFor(lake, name);
   const column = columnNamed(columns, name);
   if (!column) throw new UsageError(`There is no column "${name}". ${listOwnColumns(columns)}`);
   return column;

@@ -4,7 +4,7 @@ import { literal } from "../../storage/lake/sql.ts";
 import { sum } from "../../util/numbers.ts";
 import { labelsOf } from "../coding.ts";
 import { findField } from "../fields.ts";
-import { cellOf, columnNamed, comparableName, type OwnColumn, ownColumns } from "../own-columns.ts";
+import { cellOf, columnNamed, comparableName, type OwnColumn, ownColumns, ownColumnsInRange } from "../own-columns.ts";
 import { type LearntLabel, learntDetailsOf, learntLabelOf } from "./learnt-label.ts";
 
 /** The column that the export adds, which comes back with the sheet. */
@@ -66,12 +66,14 @@ async function chosenByScore(lake: Lake, { score, isCoded, isChosen }: LearntLab
  * was learnt from the column. Each new label remembers what the last one knew.
  */
 export async function isChosenSql(lake: Lake, column: OwnColumn): Promise<string> {
-  const marker = columnNamed(await ownColumns(lake), markerColumnOf(column.name));
   const labels = lake.labels.all.filter(
     ({ description }) => comparableName(learntDetailsOf(description)?.column ?? "") === comparableName(column.name),
   );
+  // A post's marker is in its own row, but crowding shows only among all the posts.
+  const columns = await (labels.length > 0 ? ownColumns(lake) : ownColumnsInRange(lake));
+  const marker = columnNamed(columns, markerColumnOf(column.name));
   if (!marker && labels.length === 0) return "false";
-  const hasCode = await hasCodeSql(lake, column);
+  const hasCode = await hasCodeSql(lake, columnNamed(columns, column.name) ?? column);
   const tests = marker ? [`${cellOf(marker)} IS NOT NULL`] : [];
   for (const { description } of labels) {
     const learnt = learntLabelOf(await findField(lake, description.name)) as LearntLabel;

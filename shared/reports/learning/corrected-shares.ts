@@ -3,7 +3,7 @@ import type { Lake, Parameters } from "../../storage/lake/reader.ts";
 import type { Row } from "../../storage/lake/values.ts";
 import { sum } from "../../util/numbers.ts";
 import { figure, methodNote, type Note } from "../notes.ts";
-import { cellOf, columnNamed, ownColumns } from "../own-columns.ts";
+import { columnNamed, jsonPointer, ownColumns } from "../own-columns.ts";
 import type { AnswerColumn } from "../questions/question.ts";
 import type { Share } from "../statistics/clustered-share.ts";
 import { correctedShares } from "../statistics/confusion.ts";
@@ -81,7 +81,7 @@ export const CORRECTED_COLUMN: AnswerColumn = {
 /** Choosing by the label takes coded posts by their codes and the others by a guess, so neither stands for the other. */
 export async function dependsOnCodes(lake: Lake, learnt: LearntLabel, sql: string): Promise<boolean> {
   const column = columnNamed(await ownColumns(lake), learnt.column);
-  return [learnt.value, learnt.score, ...(column ? [cellOf(column)] : [])].some((part) => sql.includes(part));
+  return [learnt.value, learnt.score, ...(column?.spellings.map(jsonPointer) ?? [])].some((part) => sql.includes(part));
 }
 
 /**

@@ -71,7 +71,7 @@ async function countPairs(
  * gives a coded post its own code, and so is replaced by what the model made of that post without knowing the code.
  */
 async function countFairPairs(lake: Lake, selection: Selection, column: Field, against: Field) {
-  const own = column.label ? undefined : columnNamed(await ownColumns(lake), column.name);
+  const own = column.label ? undefined : await findOwnColumn(lake, column.name);
   const isChosen = own ? await isChosenSql(lake, own) : "false";
   const sample = { ...column, value: `if(${isChosen}, NULL, ${column.value})` };
   function count(part: "heldOut" | "asIfUncoded"): Promise<Pair[]> {

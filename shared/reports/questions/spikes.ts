@@ -1,3 +1,4 @@
+import { rangeBetween } from "../../storage/lake/layout.ts";
 import type { Lake } from "../../storage/lake/reader.ts";
 import type { FilterText } from "../filter.ts";
 import { noteLanguageMix } from "../language-mix.ts";
@@ -5,7 +6,7 @@ import { methodNote, moreRowsNote, type Note, noteMissing } from "../notes.ts";
 import { selectedByKey } from "../selected-posts.ts";
 import { type Selection, selectionOf } from "../selection.ts";
 import { findSpikes } from "../spikes/detect.ts";
-import { readSeries } from "../spikes/read-series.ts";
+import { MARGIN, readSeries } from "../spikes/read-series.ts";
 import type { Measure } from "../spikes/series.ts";
 import { POSTS_COLUMN } from "./measures.ts";
 import { defineQuestion } from "./question.ts";
@@ -58,8 +59,9 @@ export const spikes = defineQuestion({
     const { since = "0000-01-01", until = "9999-12-31", ...anyTime } = filter;
     const range = { start: Date.parse(since), end: Date.parse(until) };
     // Posts outside the range still show what is usual.
-    await lake.widen();
-    const context = await selectedByKey(lake, await selectionOf(lake, anyTime));
+    const around = rangeBetween(range.start - MARGIN, range.end + MARGIN);
+    await lake.widen(around);
+    const context = await selectedByKey(lake, await selectionOf(lake, { ...anyTime, ...around }));
     const outages = gaps.map(({ from, to }) => ({ start: Date.parse(from), end: Date.parse(to) }));
     const series = await readSeries(lake, context, range, outages);
     const found = findSpikes(series, range);

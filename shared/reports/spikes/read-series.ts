@@ -8,7 +8,7 @@ const MOST_PERIODS = 50_000;
 /** Seconds matter only in a collection of a few hours. */
 const MOST_SHORTEST_PERIODS = 2000;
 /** How far outside the range the baseline can look. */
-const MARGIN = 91 * DAY;
+export const MARGIN = 91 * DAY;
 
 const MOMENT = "(epoch_us(created_at) // 1000)";
 
@@ -50,7 +50,7 @@ export async function readSeries(
   const { table } = await lake.hold(
     `SELECT floor(moment / ${shortest})::BIGINT * ${shortest} AS start, ${counts}
     FROM (SELECT ${MOMENT} AS moment, coalesce(${selection.where}, false) AS selected, * FROM revisions)
-    WHERE moment BETWEEN ${range.start - MARGIN} AND ${range.end + MARGIN} GROUP BY ALL`,
+    WHERE moment >= ${range.start - MARGIN} AND moment < ${range.end + MARGIN} GROUP BY ALL`,
     selection.parameters,
   );
   const sums = Object.keys(TESTS).map((name) => `coalesce(sum(${name}), 0)::INTEGER AS ${name}`);

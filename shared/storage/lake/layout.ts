@@ -67,6 +67,13 @@ export interface TimeRange {
   until?: string;
 }
 
+/** The range between two moments in milliseconds. An end that no post's time can lie beyond is left open. */
+export function rangeBetween(start: number, end: number): TimeRange {
+  const written = (moment: number): string | undefined =>
+    moment > Date.parse("0001") && moment < Date.parse("9999-12-31") ? new Date(moment).toISOString() : undefined;
+  return { since: written(start), until: written(end) };
+}
+
 /** The shortest range that covers both. */
 export const spanning = (a: TimeRange, b: TimeRange): TimeRange => ({
   since: a.since && b.since && (Date.parse(b.since) < Date.parse(a.since) ? b : a).since,
