@@ -10,16 +10,17 @@ import { type Shape, tweetsIn, writeInput } from "./input.ts";
 import { LIVE, liveDelays } from "./live.ts";
 import { CLI, compiled, type Measured, measure, quantile } from "./process.ts";
 import { timeQuestions } from "./questions.ts";
+import { timeScale } from "./scale.ts";
 import { SPARSE_POSTS, timeSparseYears } from "./sparse.ts";
 import { writeStudy } from "./study.ts";
 
-const PARTS = ["ingest", "stages", "shapes", "sparse", "files", "answers", "questions", "live"] as const;
+const PARTS = ["ingest", "stages", "shapes", "sparse", "files", "answers", "questions", "live", "scale"] as const;
 
 const program: Command = new Command("npm run bench --")
   .usage("[file] [options]")
   .argument("[file]", "v1.1 NDJSON to repeat with fresh ids and times (default: invented tweets)")
   .option("--records <counts...>", "sizes to load; the first is used for stages and shapes", ["100000", "1000000"])
-  .addOption(new Option("--only <parts...>", "parts to run").choices(PARTS).default(PARTS))
+  .addOption(new Option("--only <parts...>", "parts to run").choices(PARTS).default(PARTS.slice(0, -1)))
   .option("--keep <dir>", "keep the collections of the questions part here, and use them again next time")
   .parse();
 const {
@@ -150,6 +151,12 @@ async function files(): Promise<void> {
   await timeFiles(scratch, report);
 }
 
+async function scale(records: number): Promise<void> {
+  console.log(`\n${whole(records)} short English tweets over a month, for memory`);
+  rmSync(folder, { recursive: true, force: true });
+  await timeScale(records, folder, scratch, report);
+}
+
 async function live(): Promise<void> {
   console.log(`\n${LIVE.postsASecond} live posts a second, for ${LIVE.seconds} s`);
   const delays = await liveDelays(join(scratch, "live"));
@@ -169,6 +176,7 @@ try {
   if (only.includes("answers")) for (const size of sizes) await answers(Number(size));
   if (only.includes("questions")) for (const size of sizes) await questions(Number(size));
   if (only.includes("live")) await live();
+  if (only.includes("scale")) for (const size of sizes) await scale(Number(size));
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
