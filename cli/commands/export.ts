@@ -17,6 +17,7 @@ interface Options extends CollectionOptions, FilterText {
   out?: string;
   sql?: string;
   ids?: boolean;
+  bom?: boolean;
   pseudonymise?: boolean;
   keyFile?: string;
   keep?: string[];
@@ -50,6 +51,7 @@ async function requestOf(options: Options): Promise<ExportRequest> {
   const { sql, ids, pseudonymise, keyFile, keep, out, unsure } = options;
   const format = formatOf(options, EXPORT_FORMATS);
   if (!format && !ids) throw noFormat(out, EXPORT_FORMATS);
+  if (options.bom && format !== "csv") throw new UsageError("--bom is only for CSV.");
   if (sql?.trim() === "") throw new UsageError("--sql was given no query.");
   if (keyFile !== undefined && !pseudonymise)
     throw new UsageError("--key-file is for --pseudonymise, which was not given.");
@@ -79,13 +81,14 @@ async function run(options: Options): Promise<void> {
   const request = await requestOf(options);
   const { readLake } = await import("../../shared/storage/lake/reader.ts");
   const { exportPosts } = await import("../../shared/reports/export.ts");
+  const { withByteOrderMark } = await import("../../shared/reports/export/csv.ts");
   const { writeOutput } = await import("../output/write.ts");
   await reading(options, ({ ports }) =>
     readLake(
       ports.blobs,
       async (lake) => {
         const { rows, notes, content } = await exportPosts(lake, request);
-        await writeOutput(options.out, content);
+        await writeOutput(options.out, options.bom ? withByteOrderMark(content) : content);
         sayNotes(notes);
         if (options.out && options.out !== "-")
           say(`Wrote ${plural(rows, request.sql ? "row" : "post")} to ${options.out}.`);
@@ -106,6 +109,7 @@ export function register(program: Command): void {
   ])
     .option("--format <format>", `${EXPORT_FORMATS.join(", ")} (default: the ending of --out)`)
     .option("--out <file>", "the file to write (default: stdout)")
+    .option("--bom", "mark a CSV as UTF-8, so that a spreadsheet shows its accents")
     .option("--sql <query>", "export this query's result in place of the posts")
     .addOption(new Option("--ids", "only the ids, one on each line").conflicts(["sql", "pseudonymise"]))
     .addOption(

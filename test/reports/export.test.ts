@@ -199,6 +199,14 @@ describe("pseudonyms", async () => {
   });
 });
 
+test("--bom puts a mark before the same CSV, and is refused for other formats", async () => {
+  const [plain, marked] = [join(scratch(), "plain.csv"), join(scratch(), "marked.csv")];
+  await tattletale(["export", "--out", plain, ...data]);
+  await tattletale(["export", "--out", marked, "--bom", ...data]);
+  expect(readFileSync(marked, "utf8")).toBe(`\ufeff${readFileSync(plain, "utf8")}`);
+  expect(await tattletale(["export", "--format", "ndjson", "--bom", ...data])).toMatchObject({ status: 2 });
+});
+
 test("--ids lists the ids alone", async () => {
   expect((await tattletale(["export", "--ids", "--limit", "2", ...data])).stdout).toBe(
     `${post(0).id}\n${post(1).id}\n`,

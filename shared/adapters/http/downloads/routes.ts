@@ -5,7 +5,7 @@ import { textAnalyser } from "../../../analysers/text/analyser.ts";
 import { masker } from "../../../analysers/text/masker.ts";
 import type { Ports } from "../../../ports/index.ts";
 import { tableOf } from "../../../reports/export/answer.ts";
-import { csv } from "../../../reports/export/csv.ts";
+import { csv, withByteOrderMark } from "../../../reports/export/csv.ts";
 import { refuseOverlargeSheet, xlsx } from "../../../reports/export/xlsx.ts";
 import { parseFilter } from "../../../reports/filter.ts";
 import { maskedAnswer } from "../../../reports/masked-answer.ts";
@@ -38,15 +38,6 @@ const REPORT_TITLE = "What the posts say";
 
 // Downloads queue apart from the pages' readings, which a slow one would otherwise hold up.
 const inTurn = pLimit(2);
-
-/** Without the mark, Excel reads a CSV in the system's old encoding. */
-async function* withByteOrderMark(content: Content): Content {
-  let mark = "\ufeff";
-  for await (const piece of content) {
-    yield mark + piece;
-    mark = "";
-  }
-}
 
 const fileOf = (format: SheetFormat, content: Content): Content =>
   format === "csv" ? withByteOrderMark(content) : content;
