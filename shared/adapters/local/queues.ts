@@ -74,6 +74,8 @@ export class Queues {
     if (messages.length === 0) return;
     const isReserved = this.mode === "bulk";
     const sent = this.#sentBodies;
+    // A body that another thread has taken would stay here, with its parsed posts, until it was the oldest.
+    for (const id of sent.keys()) if (!this.#exists("id = ? AND kept_by IS NOT NULL", id)) sent.delete(id);
     this.#database.transaction(() => {
       for (const { queue, entityKey = null, body } of messages) {
         const { lastInsertRowid: id } = this.#database.run(
