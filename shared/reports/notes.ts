@@ -35,6 +35,9 @@ export async function noteMissing(
   what: string,
   table = "revisions",
 ): Promise<Note[]> {
+  // Where nothing is missing, a plain column's files say so without being read.
+  const [any] = await lake.rows(`SELECT 1 FROM ${table} WHERE ${value} IS NULL LIMIT 1`, selection.parameters);
+  if (!any) return [];
   const [{ posts, missing } = { posts: 0, missing: 0 }] = await lake.rows<{ posts: number; missing: number }>(
     `SELECT count(*) AS posts, posts - count(${value}) AS missing FROM ${table} WHERE ${selection.where}`,
     selection.parameters,

@@ -32,6 +32,8 @@ export function randomSampleOf({ sample, seed }: { sample?: number; seed?: numbe
   throw new UsageError((option) => `${option("seed")} is for ${option("sample")}, which was not given.`);
 }
 
+const MOST_LISTED = 1000;
+
 const keysDrawn = (where: string, { size, seed }: RandomSample): string =>
   `SELECT key FROM revisions WHERE ${where} ORDER BY ${sampleOrderOf(seed)} LIMIT ${size}`;
 
@@ -43,9 +45,17 @@ export const drawSample = (selection: Selection, sample: RandomSample | undefine
 export async function holdSample(lake: Lake, selection: Selection, sample: RandomSample): Promise<Selection> {
   const drawAmong = (where: string) => lake.hold(keysDrawn(where, sample), selection.parameters);
   const first = sample.seed === USUAL_SEED ? await drawAmong(`drawn_first AND ${selection.where}`) : undefined;
-  const { table } = first?.count === sample.size ? first : await drawAmong(selection.where);
-  const rare = first?.count === sample.size ? "drawn_first AND " : "";
-  return { ...selection, where: `${rare}key IN (FROM ${table})`, isCostly: false };
+  const areEnough = first?.count === sample.size;
+  const { table, count } = areEnough ? first : await drawAmong(selection.where);
+  if (!areEnough || count > MOST_LISTED) return { ...selection, where: `key IN (FROM ${table})`, isCostly: false };
+  // Unlike a join, this is tested as the files are read, so the other columns are read only where a post is drawn.
+  const drawn = (await lake.rows<{ key: string }>(`FROM ${table}`)).map(({ key }) => key);
+  return {
+    ...selection,
+    where: "drawn_first AND list_contains($drawn, key)",
+    parameters: { drawn },
+    isCostly: false,
+  };
 }
 
 export const sampleNote = ({ size, seed }: RandomSample): Note => ({

@@ -115,6 +115,8 @@ test.each([3, 400, 20_000])("the sums over %d clusters are those of counting eac
     hitsTimesPosts: dot(vulgar, checked),
     clusters: checked.filter(Boolean).length,
   });
+  const unrelated = each(1, (outcome) => outcome >= 4);
+  expect(totals.sums(1, "vulgar").postsSquared).toBe(dot(unrelated, unrelated));
   const negative = each(2, (outcome) => MOODS[(outcome % 4) - 1] === "negative");
   expect(
     totals.product(

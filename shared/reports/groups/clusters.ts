@@ -1,5 +1,5 @@
 // The sums over clusters, such as authors, that a breakdown's intervals and test need. In SQL they take a grouping of
-// nearly every post and a join of that with itself. Here a post takes twelve bytes, and a tenth of the time.
+// nearly every post and a join of that with itself. Here a post takes twelve bytes.
 import { baseOf, COUNTED, type Counts, MOODS, type ShareName } from "../shares.ts";
 import type { ClusterSums } from "../statistics/clustered-share.ts";
 
@@ -65,7 +65,7 @@ export interface ClusterTotals {
   isShared: boolean;
 }
 
-/** Takes posts one at a time. A cluster or an account is given as the two halves of its 64 bits. */
+/** Takes posts one at a time. A cluster or an account is given as the two halves of its fingerprint. */
 export class Clusters {
   readonly #groups: number;
   readonly #parts: Int32Array[][] = Array.from({ length: PARTS }, () => []);
@@ -132,7 +132,8 @@ export class Clusters {
     const positions = new Int32Array(groups).fill(-1);
     for (const [at, place] of related.entries()) positions[place] = at;
     const width = related.length * OUTCOMES;
-    // A post also pairs with itself, and two posts pair in both orders.
+    // A post also pairs with itself, and two posts pair in both orders. Two different cells of the related groups are
+    // counted in `across`, in one order. Any other two of one group are counted `within` it.
     const within = new Float64Array(groups * OUTCOMES ** 2);
     const across = new Float64Array(width ** 2);
     // For each group: its authors, its clusters that have a mood, and those that were checked.
@@ -176,11 +177,12 @@ export class Clusters {
         const size = posts[cell] as number;
         const place = (cell / OUTCOMES) | 0;
         const first = place * OUTCOMES;
-        if (cellCount === 1) (within[cell * OUTCOMES + cell - first] as number) += size * size;
-        else
+        if ((positions[place] as number) < 0) {
           for (let other = 0; other < OUTCOMES; other++)
             (within[cell * OUTCOMES + other] as number) += size * (posts[first + other] as number);
-        if ((positions[place] as number) < 0) continue;
+          continue;
+        }
+        (within[cell * OUTCOMES + cell - first] as number) += size * size;
         const column = (positions[place] as number) * OUTCOMES + cell - first;
         for (let other = 0; other < relatedCount; other++)
           (across[column * width + (relatedCells[other] as number)] as number) +=
@@ -201,10 +203,11 @@ export class Clusters {
     }
 
     function pairs(place: number, outcome: number, otherPlace: number, other: number): number {
-      if (place === otherPlace) return within[(place * OUTCOMES + outcome) * OUTCOMES + other] as number;
+      const own = place === otherPlace ? (within[(place * OUTCOMES + outcome) * OUTCOMES + other] as number) : 0;
+      if ((positions[place] as number) < 0) return own;
       const row = (positions[place] as number) * OUTCOMES + outcome;
       const column = (positions[otherPlace] as number) * OUTCOMES + other;
-      return (across[row * width + column] as number) + (across[column * width + row] as number);
+      return own + (across[row * width + column] as number) + (across[column * width + row] as number);
     }
     function product(place: number, one: Weigh, otherPlace: number, other: Weigh): number {
       const [weights, otherWeights] = [COUNTS_OF.map(one), COUNTS_OF.map(other)];

@@ -85,15 +85,15 @@ export function noteTest(
 }
 
 /**
- * `summaries` must begin with the largest groups: choosing them by their shares would make a difference out of chance.
+ * It compares the largest groups: choosing them by their shares would make a difference out of chance.
  * Only groups that are `shown` are cited.
  */
 export function noteDifferences(
   summaries: Summaries,
   { compared, field, shown }: { compared: Compared; field: Field; shown: readonly Group[] },
 ): Note[] {
-  if (summaries.groups.length < 2) return [];
-  const groups = placesCompared(summaries.groups, compared).map((place) => summaries.groups[place] as Group);
+  if (summaries.largest.length < 2) return [];
+  const groups = placesCompared(summaries.largest, compared).map((place) => summaries.largest[place] as Group);
   const what = compared === "mood" ? "mood" : `their share of ${compared} posts`;
   const posts = `${FEWEST_POSTS} ${compared === "vulgar" ? "checked" : "scored"} posts`;
   if (groups.length < 2) {
@@ -105,7 +105,7 @@ export function noteDifferences(
     ];
   }
   const difference = test(summaries.clusters, groups, compared);
-  const isAll = groups.length === summaries.groups.length;
+  const isAll = groups.length === summaries.largest.length;
   const enough = groups.length < MOST_COMPARED ? ` with ${posts} or more` : "";
   const which = isAll ? `${groups.length} groups` : `${groups.length} largest groups${enough}`;
   if (!difference) return [{ kind: "finding", text: `The ${which} do not differ in ${what}.` }];

@@ -1,14 +1,14 @@
 // A breakdown's row for each group, and the groups that rank highest.
-import type { DuckDBVector } from "@duckdb/node-api";
 import type { Lake } from "../../storage/lake/reader.ts";
 import { BUCKETS, mayBeHeavy, type Origin } from "../dominance.ts";
 import { SMALLEST_SAMPLE } from "../samples.ts";
 import type { SelectedPosts } from "../selected-posts.ts";
 import { baseSql, type Counts, SHARE_NAMES, SHARES, type ShareName } from "../shares.ts";
 import { clusteredShare, type Share } from "../statistics/clustered-share.ts";
-import { Clusters, type ClusterTotals, OUTCOME } from "./clusters.ts";
-import { type Compared, placesCompared } from "./compared.ts";
+import type { ClusterTotals } from "./clusters.ts";
+import { type Compared, MOST_COMPARED, placesCompared } from "./compared.ts";
 import { type GroupedPosts, type GroupSum, type Leader, leadingGroups, membersOf, postsIn } from "./grouped-posts.ts";
+import { readMembers } from "./read-members.ts";
 
 export const RANKS = ["posts", "authors", "likes", "reposts", "negative", "positive", "vulgar"] as const;
 export type Rank = (typeof RANKS)[number];
@@ -43,84 +43,31 @@ export interface Group extends Totals {
 export interface Summaries {
   /** In the order of their `place`. */
   groups: Group[];
+  /** The first of them by size, from which the groups to compare are taken. */
+  largest: Group[];
   members: SelectedPosts;
   clusters: ClusterTotals;
 }
 
-/** The sum and the largest of a count that posts may have, for each group. */
-class Engagement {
-  readonly sums: Float64Array;
-  /** Minus infinity where no post has the count. */
-  readonly most: Float64Array;
-
-  constructor(groups: number) {
-    this.sums = new Float64Array(groups);
-    this.most = new Float64Array(groups).fill(-Infinity);
-  }
-
-  add(place: number, count: number | null): void {
-    if (count === null) return;
-    (this.sums[place] as number) += count;
-    if (count > (this.most[place] as number)) this.most[place] = count;
-  }
-
-  of(place: number): [sum: number | null, most: number | null] {
-    return this.most[place] === -Infinity ? [null, null] : [this.sums[place] as number, this.most[place] as number];
-  }
-}
-
-type Numbers = DuckDBVector<number>;
-const halvesOf = (print: string): string => `(${print} >> 32)::UINTEGER, (${print} & 4294967295)::UINTEGER`;
-
-/** The posts need `cluster`, `likes`, `reposts` and the `dominanceColumns` of both origins. It reads them once. */
-export async function summarise(
+/** The groups of `ranked`, and after them any others of `largest`. */
+async function summarise(
   lake: Lake,
   posts: GroupedPosts,
-  leaders: readonly Leader[],
+  ranked: readonly Leader[],
+  largest: readonly Leader[],
   compared: Compared,
 ): Promise<Summaries> {
+  const leaders = [...new Map([...ranked, ...largest].map((leader) => [leader.key, leader])).values()];
   const members = await membersOf(lake, posts, leaders);
-  const clusters = new Clusters(leaders.length);
-  const [likes, reposts] = [new Engagement(leaders.length), new Engagement(leaders.length)];
-  const buckets = {
-    text: new Uint32Array(leaders.length * BUCKETS),
-    account: new Uint32Array(leaders.length * BUCKETS),
-  };
-  const sql = `SELECT place, ${OUTCOME}::TINYINT, ${halvesOf("cluster")}, ${halvesOf("account_print")},
-    (text_print & ${BUCKETS - 1})::TINYINT, likes::DOUBLE, reposts::DOUBLE FROM ${members.table}`;
-  await lake.eachChunk(sql, members.parameters, postsIn(leaders), (chunk) => {
-    const column = (at: number): Numbers => chunk.getColumnVector(at) as Numbers;
-    const [places, outcomes, highs, lows] = [column(0), column(1), column(2), column(3)];
-    const [accountHighs, accountLows, textBuckets, liked, reposted] = [
-      column(4),
-      column(5),
-      column(6),
-      column(7),
-      column(8),
-    ];
-    for (let row = 0, { rowCount } = chunk; row < rowCount; row++) {
-      const place = places.getItem(row) as number;
-      const outcome = outcomes.getItem(row) as number;
-      const high = highs.getItem(row);
-      const low = lows.getItem(row) as number;
-      const accountHigh = accountHighs.getItem(row);
-      const accountLow = accountLows.getItem(row) as number;
-      const isAuthor = high === accountHigh && low === accountLow;
-      if (high === null) clusters.addLonePost(place, outcome);
-      else clusters.addPost(place, outcome, high | 0, low | 0, isAuthor);
-      if (accountHigh !== null) {
-        if (!isAuthor) clusters.addAuthor(place, accountHigh | 0, accountLow | 0);
-        (buckets.account[place * BUCKETS + (accountLow & (BUCKETS - 1))] as number)++;
-      }
-      const textBucket = textBuckets.getItem(row);
-      if (textBucket !== null) (buckets.text[place * BUCKETS + textBucket] as number)++;
-      likes.add(place, liked.getItem(row));
-      reposts.add(place, reposted.getItem(row));
-    }
-  });
-
+  const { clusters, likes, reposts, buckets } = await readMembers(lake, members, leaders.length, postsIn(leaders));
   const counts = leaders.map((_, place) => clusters.countsOf(place));
-  const totals = clusters.total(placesCompared(counts, compared));
+  const places = new Map(leaders.map(({ key }, place) => [key, place]));
+  const bySize = largest.map(({ key }) => places.get(key) as number);
+  const related = placesCompared(
+    bySize.map((place) => counts[place] as Counts),
+    compared,
+  );
+  const totals = clusters.total(related.map((at) => bySize[at] as number));
   const groups = leaders.map(({ key, spellings: [name = ""], posts }, place): Group => {
     const shares = SHARE_NAMES.map((name) => {
       const sums = totals.sums(place, name);
@@ -144,7 +91,7 @@ export async function summarise(
       ),
     };
   });
-  return { groups, members, clusters: totals };
+  return { groups, largest: bySize.map((place) => groups[place] as Group), members, clusters: totals };
 }
 
 /** A share ranks by its lower bound, and one that rests on enough clusters is 1 higher, so above all that do not. */
@@ -166,20 +113,24 @@ function ceilingOf(rank: Rank): string {
 const ROUNDING = 1e-12;
 
 /**
- * The first `limit` groups, and the `Summaries` of at least `atLeast` groups that they are among. Telling authors apart
+ * The first `limit` groups, and the `Summaries` of some groups that they are among. Telling authors apart
  * is too costly to do for every group, so it is done for those with the highest ceilings, and for more until no other
  * group can come among the first.
  */
 export async function rankGroups(
   lake: Lake,
   posts: GroupedPosts,
-  { rank, limit, atLeast }: { rank: Rank; limit: number; atLeast: number },
+  { rank, limit }: { rank: Rank; limit: number },
 ): Promise<{ first: Group[]; hasMore: boolean; summaries: Summaries }> {
   const ceiling = ceilingOf(rank);
+  const atLeast = MOST_COMPARED + 1;
+  const largest = rank === "posts" ? undefined : await leadingGroups(lake, posts, "posts", atLeast);
   for (let count = Math.max(limit, atLeast) * (ceiling === rank ? 1 : 10); ; count *= 20) {
     const leaders = await leadingGroups(lake, posts, ceiling, count + 1);
-    const summaries = await summarise(lake, posts, leaders.slice(0, count), comparedFor(rank));
+    const ranked = leaders.slice(0, count);
+    const summaries = await summarise(lake, posts, ranked, largest ?? ranked, comparedFor(rank));
     const first = summaries.groups
+      .slice(0, ranked.length)
       .toSorted((a, b) => scoreOf(b, rank) - scoreOf(a, rank) || b.posts - a.posts)
       .slice(0, limit);
     const [last, next] = [first.at(-1), leaders[count]];

@@ -4,21 +4,10 @@ import { UsageError } from "../../util/errors.ts";
 import { conditionFor } from "../conditions.ts";
 import { dominanceColumns, noteDominance, type Origin, originsFor } from "../dominance.ts";
 import { type Field, findField, nameOfGroup } from "../fields.ts";
-import { MOST_COMPARED } from "../groups/compared.ts";
 import { noteDifferences } from "../groups/differences.ts";
-import { clusterColumn, type GroupedPosts, groupPosts, leadingGroups, noteUngrouped } from "../groups/grouped-posts.ts";
+import { clusterColumn, groupPosts, noteUngrouped } from "../groups/grouped-posts.ts";
 import { splitGroups } from "../groups/split.ts";
-import {
-  comparedFor,
-  type Group,
-  isShare,
-  RANKS,
-  type Rank,
-  rankGroups,
-  type Summaries,
-  summarise,
-  sumsFor,
-} from "../groups/summaries.ts";
+import { comparedFor, type Group, isShare, RANKS, type Rank, rankGroups, sumsFor } from "../groups/summaries.ts";
 import { CORRECTED_COLUMN, CORRECTED_INTERVAL, correctGroups, tallyColumns } from "../learning/corrected-shares.ts";
 import { learntLabelOf } from "../learning/learnt-label.ts";
 import { figure, methodNote, moreRowsNote, type Note } from "../notes.ts";
@@ -151,9 +140,13 @@ async function hasSeveralAuthors(lake: Lake, { table, parameters }: SelectedPost
 /** A repost carries its original's counts, which would be added up once for each repost. */
 const ownCount = (column: string): string => `if(kind = 'repost', NULL, ${column}) AS ${column}`;
 
-async function largestGroups(lake: Lake, posts: GroupedPosts, ranked: Summaries, rank: Rank): Promise<Summaries> {
-  if (rank === "posts") return ranked;
-  return summarise(lake, posts, await leadingGroups(lake, posts, "posts", MOST_COMPARED + 1), comparedFor(rank));
+/** Whether a post without an author has to be known again by its key, which is slow to read, in each of its groups. */
+async function needsKeys(lake: Lake, { isList }: Field, byAuthor: boolean): Promise<boolean> {
+  if (!isList) return false;
+  return (
+    !byAuthor ||
+    (await lake.rows("FROM (SELECT account_print FROM lake.stored) WHERE account_print IS NULL LIMIT 1")).length > 0
+  );
 }
 
 export const breakdown = defineQuestion({
@@ -206,8 +199,11 @@ export const breakdown = defineQuestion({
     const learnt = learntLabelOf(field);
     const columns = [
       `${field.value} AS value`,
-      // Only a post that can be in several groups has to be known again by its key, which is slow to read.
-      clusterColumn(byAuthor, origins.includes("text"), field.isList ? undefined : "NULL::UBIGINT"),
+      clusterColumn(
+        byAuthor,
+        origins.includes("text"),
+        (await needsKeys(lake, field, byAuthor)) ? undefined : "NULL::UBIGINT",
+      ),
       ownCount("likes"),
       ownCount("reposts"),
       dominanceColumns(["text", "account"]),
@@ -219,7 +215,7 @@ export const breakdown = defineQuestion({
     const correction =
       learnt &&
       (await correctGroups(lake, learnt, { from, parameters: selected.parameters, chosenBy: selection.where }));
-    const ranking = { rank, limit: order?.length ?? limit, atLeast: MOST_COMPARED + 1 };
+    const ranking = { rank, limit: order?.length ?? limit };
     const { first: groups, hasMore, summaries } = await rankGroups(lake, posts, ranking);
     if (order) groups.sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
 
@@ -227,7 +223,7 @@ export const breakdown = defineQuestion({
     const isCircular = field.name === "sentiment" && compared !== "vulgar";
     const differences = isCircular
       ? []
-      : noteDifferences(await largestGroups(lake, posts, summaries, rank), {
+      : noteDifferences(summaries, {
           compared,
           field,
           shown: groups,

@@ -1,25 +1,47 @@
+import type { Lake } from "../../storage/lake/reader.ts";
 import { nameOfCountry } from "../countries.ts";
-import { dominanceColumns, noteDominance, noteDominanceByKey, originsFor, placedByKey } from "../dominance.ts";
+import { dominanceColumns, noteDominance, type Origin, originsFor, placedByKey } from "../dominance.ts";
 import { figure, methodNote } from "../notes.ts";
 import { refuse } from "../parse.ts";
 import { parseSearch, phraseOf, searchText } from "../search.ts";
-import { postsToReread } from "../selected-posts.ts";
+import { postsOf, postsToReread, selectedByKey } from "../selected-posts.ts";
+import type { Selection } from "../selection.ts";
 import { firstRows, MOOD, MOOD_COLUMNS, MOOD_NOTE, nameColumn, orUnknown, POSTS_COLUMN } from "./measures.ts";
 import { defineQuestion } from "./question.ts";
-
-/** DuckDB's `min(value, n)` has a ceiling on n. */
-const MOST_KEPT = 10_000;
 
 const NO_PLACE_NOTE = methodNote("Posts with no place come last, under an unknown country.");
 
 const placeName = (country: unknown): string =>
   country ? (nameOfCountry(String(country)) ?? String(country)) : "No place";
 
-/** Nearly every pair is used once, and sorting them all would take longer than counting them. */
-const contendersFor = (limit: number): string =>
-  limit > MOST_KEPT
-    ? "counts"
-    : `(SELECT country, unnest(min(bigram, ${limit})) AS bigram, posts FROM counts GROUP BY country, posts)`;
+/** DuckDB's `max(value, n)` has a ceiling on n. */
+const MOST_KEPT = 10_000;
+/** A pasted text puts all its pairs at the top, whether or not reposts are counted. */
+const BIGRAM_ORIGINS: readonly Origin[] = ["text", "account"];
+
+/**
+ * Holds the uses of each bigram that is among a country's first, or ties with them. Nearly every pair is used once, so
+ * pairs are counted by their hashes, in far less memory, and only then spelt out.
+ */
+async function holdContenders(lake: Lake, selection: Selection, limit: number): Promise<string> {
+  const { table, parameters } = postsOf(
+    selection,
+    `country, unnest(negative_bigrams) AS bigram, ${dominanceColumns(BIGRAM_ORIGINS)}`,
+  );
+  const uses = `(SELECT *, hash(bigram) AS pair, hash(country) AS land FROM ${table})`;
+  const repeated = await lake.hold(
+    `SELECT land, pair, count(*) AS posts FROM ${uses} GROUP BY land, pair HAVING posts > 1`,
+    parameters,
+  );
+  // In any other country, some of the first are used only once.
+  const { table: crowded } = await lake.hold(
+    `SELECT land, list_min(max(posts, ${Math.min(limit, MOST_KEPT)})) AS least FROM ${repeated.table}
+    GROUP BY land HAVING count(*) >= ${limit} AND ${limit <= MOST_KEPT}`,
+  );
+  const leading = `SELECT xor(land, pair) FROM ${repeated.table} JOIN ${crowded} USING (land) WHERE posts >= least`;
+  const contenders = `FROM ${uses} WHERE xor(land, pair) IN (${leading}) OR land NOT IN (SELECT land FROM ${crowded})`;
+  return (await lake.hold(contenders, parameters)).table;
+}
 
 export const bigrams = defineQuestion({
   label: "Bigrams",
@@ -29,27 +51,25 @@ export const bigrams = defineQuestion({
   limit: 15,
   options: {},
   async answer(lake, { selection, limit }) {
-    const { where, parameters } = selection;
+    const uses = await holdContenders(lake, await selectedByKey(lake, selection), limit);
     const rows = await lake.rows(
-      `WITH uses AS (SELECT country, unnest(negative_bigrams) AS bigram FROM revisions WHERE ${where}),
-      counts AS (SELECT country, bigram, count(*) AS posts FROM uses GROUP BY ALL),
-      leaders AS (
-        FROM ${contendersFor(limit)}
-        QUALIFY row_number() OVER (PARTITION BY country ORDER BY posts DESC, bigram) <= ${limit})
+      `WITH counts AS (SELECT country, bigram, count(*) AS posts FROM ${uses} GROUP BY ALL),
+      leaders AS (FROM counts QUALIFY row_number() OVER (PARTITION BY country ORDER BY posts DESC, bigram) <= ${limit})
       FROM leaders
       ORDER BY country IS NULL, sum(posts) OVER (PARTITION BY country) DESC, country, posts DESC, bigram`,
-      parameters,
     );
-    const cautions = await noteDominanceByKey(
+    const posts = placedByKey(
+      { table: `(SELECT *, concat(country, ' ', bigram) AS group_key FROM ${uses})`, parameters: {} },
+      rows.map(({ country, bigram }) => `${country ?? ""} ${bigram}`),
+    );
+    const { notes: cautions } = await noteDominance(
       lake,
-      { ...selection, where: `${where} AND len(negative_bigrams) > 0` },
+      { ...selection, where: `${selection.where} AND len(negative_bigrams) > 0` },
+      posts,
       {
-        key: "concat(country, ' ', unnest(negative_bigrams))",
-        keys: rows.map(({ country, bigram }) => `${country ?? ""} ${bigram}`),
         names: rows.map(({ country, bigram }) => `"${bigram}" (${placeName(country)})`),
         shares: [],
-        // A pasted text puts all its pairs at the top, whether or not reposts are counted.
-        origins: ["text", "account"],
+        origins: BIGRAM_ORIGINS,
       },
     );
     return {
