@@ -13,9 +13,12 @@ export interface SelectedPosts {
   parameters: Parameters;
 }
 
+/** `lake.named` is `revisions` without its costly joins, which give the labels and the handles of mentioned accounts. */
+const viewFor = (sql: string): string => (/\bmentions\b|"label/.test(sql) ? "revisions" : "lake.named");
+
 /** `columns` is SQL on the `revisions` view. */
 export const postsOf = ({ where, parameters }: Selection, columns: string): SelectedPosts => ({
-  table: `(SELECT ${columns} FROM revisions WHERE ${where})`,
+  table: `(SELECT ${columns} FROM ${viewFor(`${columns} ${where}`)} WHERE ${where})`,
   parameters,
 });
 

@@ -31,24 +31,29 @@ const ANSWERED = `CASE
   WHEN post.refers_to LIKE 'at://did:%' THEN split_part(post.refers_to, '/', 3)
   ELSE post.refers_to_author END`;
 
-/** SQL for the rows of a view of stored posts, with Bluesky's accounts named as `handles` says. */
+const SHOWN = `(SELECT did, coalesce(any_value(handle), did) AS name, ${accountPrintOf("name")} AS print FROM handles GROUP BY did)`;
+
+/** SQL for the rows of a view of stored posts, with their authors and those that they answer named as `handles` says. */
 export const withHandles = (stored: string): string => `
-  WITH shown AS (SELECT did, coalesce(any_value(handle), did) AS name, ${accountPrintOf("name")} AS print FROM handles GROUP BY did),
-  mentioned AS (
+  SELECT post.* REPLACE (
+    coalesce(own.name, post.author) AS author,
+    coalesce(own.print, post.account_print) AS account_print,
+    coalesce(other.name, post.refers_to_author) AS refers_to_author)
+  FROM ${stored} AS post
+  LEFT JOIN ${SHOWN} AS own ON own.did = if(post.source = 'bluesky', post.author_id, NULL)
+  LEFT JOIN ${SHOWN} AS other ON other.did = ${ANSWERED}`;
+
+/** The same for the mentions of `posts`, a view of the `stored` ones. DuckDB makes this costly join even if no query needs it. */
+export const withMentionedHandles = (posts: string, stored: string): string => `
+  SELECT post.* REPLACE (coalesce(mentioned.names, post.mentions) AS mentions)
+  FROM ${posts} AS post
+  LEFT JOIN (
     SELECT dids, list(coalesce(name, did) ORDER BY place) AS names
     FROM (
       SELECT dids, unnest(dids) AS did, generate_subscripts(dids, 1) AS place
       FROM (SELECT DISTINCT mentions AS dids FROM ${stored} WHERE source = 'bluesky'))
-    LEFT JOIN shown USING (did) GROUP BY dids)
-  SELECT post.* REPLACE (
-    coalesce(own.name, post.author) AS author,
-    coalesce(own.print, post.account_print) AS account_print,
-    coalesce(other.name, post.refers_to_author) AS refers_to_author,
-    coalesce(mentioned.names, post.mentions) AS mentions)
-  FROM ${stored} AS post
-  LEFT JOIN shown AS own ON own.did = if(post.source = 'bluesky', post.author_id, NULL)
-  LEFT JOIN shown AS other ON other.did = ${ANSWERED}
-  LEFT JOIN mentioned ON mentioned.dids = if(post.source = 'bluesky', post.mentions, NULL)`;
+    LEFT JOIN ${SHOWN} USING (did) GROUP BY dids
+  ) AS mentioned ON mentioned.dids = if(post.source = 'bluesky', post.mentions, NULL)`;
 
 export type Account = Pick<HandleSighting, "did" | "handle">;
 

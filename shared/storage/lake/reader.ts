@@ -15,7 +15,7 @@ import { POST_COLUMNS } from "./columns.ts";
 import { type Connection, duckdb, type EngineOptions, parquetFiles, withDuckDB } from "./duckdb.ts";
 import { describeFiles, fetchFiles, fetchFolder, type LakeFile, postsIn, segmentsIn } from "./files.ts";
 import { HANDLES } from "./handle-files.ts";
-import { createHandles, withHandles } from "./handles.ts";
+import { createHandles, withHandles, withMentionedHandles } from "./handles.ts";
 import { fetchLabelFiles, LABELS } from "./label-files.ts";
 import { createLabels, type Labels } from "./label-views.ts";
 import { filesOfPartitions, listFolder, overlaps, POSTS, spanning, type TimeRange, TOMBSTONES } from "./layout.ts";
@@ -190,7 +190,9 @@ async function createViews(
     name !== "key" && COLUMNS[name].type === "JSON" ? `${name}::JSON AS ${name}` : name,
   );
   await createHandles(connection, handles);
-  const unlabelled = handles.length > 0 ? withHandles("lake.stored") : "FROM lake.stored";
+  const hasHandles = handles.length > 0;
+  await connection.run(`CREATE VIEW lake.named AS ${hasHandles ? withHandles("lake.stored") : "FROM lake.stored"}`);
+  const unlabelled = hasHandles ? withMentionedHandles("lake.named", "lake.stored") : "FROM lake.stored";
   // An export filters and pseudonymises by replacing `revisions`, so every other view must read that one.
   await connection.run(`
     CREATE VIEW revisions AS ${unlabelled};
