@@ -119,6 +119,7 @@ export async function startHost(
     /** Says whether any stage or entity is running afterwards. */
     startWhatIsDue,
     entities: hub.entities,
+    restoreEntity: hub.restore,
     signal: hub.signal,
     /** The names of the blobs in the Durable extension's own container. */
     largeMessages: hub.largeMessages,

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { TableClient } from "@azure/data-tables";
 import { QueueServiceClient } from "@azure/storage-queue";
 import { largeMessages } from "./large-messages.ts";
 
@@ -8,6 +9,10 @@ import { largeMessages } from "./large-messages.ts";
 export async function startTaskHub({ storage, settings, invoke, chaos, counts, instances }) {
   const control = QueueServiceClient.fromConnectionString(storage).getQueueClient(`${settings.hubName}-control-00`);
   const large = largeMessages(storage, settings.hubName);
+  const rows = TableClient.fromConnectionString(storage, `${settings.hubName}Instances`, {
+    allowInsecureConnection: true,
+  });
+  await rows.createTable();
   const entities = new Map();
   const diesOn = new Set();
   let waiting = 0;
@@ -44,7 +49,8 @@ export async function startTaskHub({ storage, settings, invoke, chaos, counts, i
     }
     const result = JSON.parse(returned.json);
     await large.keepIfLarge("history", self, result.entityState);
-    Object.assign(entity, { exists: result.entityExists, state: result.entityState });
+    if (!entity.hasRow) await rows.upsertEntity({ partitionKey: `@${self.name}@${self.key}`, rowKey: "" });
+    Object.assign(entity, { hasRow: true, exists: result.entityExists, state: result.entityState });
     counts.entityOperations += batch.length;
     counts.largestState = Math.max(counts.largestState, entity.state?.length ?? 0);
     for (const { target, name, input } of result.signals) await signal(target.name, target.key, name, input);
@@ -52,8 +58,22 @@ export async function startTaskHub({ storage, settings, invoke, chaos, counts, i
     waiting -= signals.length;
   }
 
+  /** Signals that are waiting start the entity afresh. */
+  async function purge(id) {
+    const entity = entities.get(id);
+    await running.get(entity);
+    if (!entity?.hasRow) return 404;
+    Object.assign(entity, { hasRow: false, exists: false, state: undefined });
+    if (entity.inbox.length === 0 && !running.has(entity)) entities.delete(id);
+    await rows.deleteEntity(id, "");
+    return 200;
+  }
+
   const server = createServer(async (request, response) => {
     const url = new URL(request.url, "http://127.0.0.1");
+    const [, instance] = /^\/durabletask\/instances\/([^/]+)$/.exec(url.pathname) ?? [];
+    if (request.method === "DELETE" && instance)
+      return response.writeHead(await purge(instance).catch(() => 500)).end("{}");
     const [, name, key] = /^\/durabletask\/entities\/(\w+)\/([^/]+)$/.exec(url.pathname) ?? [];
     if (request.method !== "POST" || !key) return response.writeHead(404).end();
     if (toRefuse > 0 && toRefuse--) return response.writeHead(503).end();
@@ -78,6 +98,12 @@ export async function startTaskHub({ storage, settings, invoke, chaos, counts, i
       rpcBaseUrl: `http://127.0.0.1:${server.address().port}/durabletask/`,
     }),
     entities,
+    /** Gives the hub an entity that an earlier deployment left. */
+    async restore({ self, exists, state }) {
+      const id = `@${self.name}@${self.key}`;
+      entities.set(id, { self, exists, state, hasRow: true, inbox: [] });
+      await rows.upsertEntity({ partitionKey: id, rowKey: "" });
+    },
     signal,
     /** Fails the next signals that functions send. */
     refuseSignals(times) {

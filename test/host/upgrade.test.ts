@@ -8,6 +8,7 @@ import { FORMAT, FORMAT_ROW } from "../../shared/operations/migrations.ts";
 import { verify } from "../../shared/operations/verify/verify.ts";
 import { counters } from "../../shared/reports/counters.ts";
 import { status } from "../../shared/reports/status.ts";
+import { readEras } from "../../shared/storage/bookkeeping/eras.ts";
 import { restoreAzureStores, unpackFixture } from "../support/fixtures.ts";
 import { inProcess } from "../support/in-process.ts";
 import { query } from "../support/labels.ts";
@@ -26,8 +27,7 @@ test("a deployment of version 0.1.0 that is upgraded in the middle of its work c
   onTestFinished(clients.close);
   const { entities, messages } = await restoreAzureStores(clients, root);
   expect(QUEUES.filter((queue) => !messages[queue]?.length)).toEqual([]);
-  for (const { self, exists, state } of entities)
-    host.entities.set(`@${self.name}@${self.key}`, { self, exists, state, inbox: [] });
+  for (const entity of entities) await host.restoreEntity(entity);
   for (const { self, signals } of entities)
     for (const { name, input } of signals) await host.signal(self.name, self.key, name, input);
   for (const queue of QUEUES) {
@@ -35,8 +35,13 @@ test("a deployment of version 0.1.0 that is upgraded in the middle of its work c
     for (const body of messages[queue]) await sender.sendMessages({ body: Buffer.from(body, "base64") });
   }
   await host.quiet();
+  const joins = await ports.entityKeys("join", 1000);
+  expect(joins.length).toBeGreaterThan(1);
+  await ports.blobs.put(`entities/join/${joins[0]}/1-state`, Buffer.from("left by a crash"));
   await ports.keyValues.put("state", "compacted-at", 0);
   await host.fire("upkeep");
+  expect([await ports.entityKeys("join", 1000), await ports.blobs.list("entities/")]).toEqual([[], []]);
+  expect((await readEras(ports.keyValues)).settled).toEqual({ era: 0 });
 
   const fresh = await inProcess();
   await fresh.load(readFileSync(join(root, "records.ndjson")), { name: "records.ndjson", lang: "en" });

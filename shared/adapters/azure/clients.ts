@@ -8,7 +8,7 @@ import type { ContainerClient } from "@azure/storage-blob";
 import type { QueueServiceClient } from "@azure/storage-queue";
 import { loadLibrary } from "../../util/late-libraries.ts";
 import { lazy } from "../../util/lazy.ts";
-import { type AzureConfig, CONTAINER, COSMOS, TABLES } from "./config.ts";
+import { type AzureConfig, CONTAINER, COSMOS, TABLES, TASK_HUB } from "./config.ts";
 import { RETRIES } from "./failures.ts";
 
 export type Lazy<Client> = () => Promise<Client>;
@@ -20,6 +20,8 @@ export interface Clients {
   container: Lazy<ContainerClient>;
   boardTable: Lazy<TableClient>;
   rowsTable: Lazy<TableClient>;
+  /** The Durable host's own, with a row for each entity. */
+  instancesTable: Lazy<TableClient>;
   queues: Lazy<QueueServiceClient>;
   posts: Lazy<Container>;
   close(): Promise<void>;
@@ -99,6 +101,7 @@ export function azureClients({ bus, blobs, tables, queues, cosmos, identity }: A
 
     boardTable: table(TABLES.board),
     rowsTable: table(TABLES.rows),
+    instancesTable: table(`${TASK_HUB.name}Instances`),
 
     queues: lazy(async () => {
       const { QueueServiceClient } = await import("@azure/storage-queue");

@@ -16,9 +16,11 @@ import { azureMoodTopic } from "./mood-topic.ts";
 import { azurePostStore } from "./post-store.ts";
 import { ServiceBus } from "./service-bus.ts";
 import { Table } from "./table.ts";
-import { signalsByQueue } from "./task-hub.ts";
+import { entityKeys, signalsByQueue } from "./task-hub.ts";
 
 export interface AzurePorts extends Ports {
+  /** Only the function app has the right to this, so only its ports have it as `entities.keys`. */
+  entityKeys: NonNullable<Entities["keys"]>;
   close(): Promise<void>;
 }
 
@@ -43,6 +45,7 @@ export function azurePorts(config: AzureConfig, signaller: Signaller, clock: Clo
   return {
     bus,
     entities,
+    entityKeys: (entity, most) => entityKeys(clients.instancesTable, entity, most),
     blobs,
     keyValues: azureKeyValues(new Table(clients.rowsTable)),
     posts,

@@ -3,17 +3,20 @@ import { FORMAT, FORMAT_ROW, migrate } from "../../../operations/migrations.ts";
 import type { Ports } from "../../../ports/index.ts";
 import { azureConfig } from "../config.ts";
 import { removalBy } from "../entity-blobs.ts";
-import { azurePorts } from "../ports.ts";
+import { type AzurePorts, azurePorts } from "../ports.ts";
 import { durableEntities } from "./signals.ts";
 
-let shared: Ports | undefined;
+let shared: AzurePorts | undefined;
 let isKnownMigrated = false;
 
 /** Connections last as long as the worker, and a durable client as long as its invocation. */
 export function portsOf(context: InvocationContext): Ports {
   const signaller = durableEntities(context, () => shared as Ports);
   shared ??= azurePorts(azureConfig(), signaller);
-  return { ...shared, entities: { ...shared.entities, ...signaller, remove: removalBy(signaller) } };
+  return {
+    ...shared,
+    entities: { ...shared.entities, ...signaller, remove: removalBy(signaller), keys: shared.entityKeys },
+  };
 }
 
 /** Stages and timers call this first, so that they never work on data of an older format. */
