@@ -14,6 +14,7 @@ import { openTicket } from "../../shared/pipeline/counting/tickets.ts";
 import { runStage } from "../../shared/pipeline/stages/run.ts";
 import { counters } from "../../shared/reports/counters.ts";
 import { BUSY_BATCHES, BUSY_COUNTERS, readEras } from "../../shared/storage/bookkeeping/eras.ts";
+import { RECEIPTS } from "../../shared/storage/bookkeeping/receipts.ts";
 import { foldLake } from "../../shared/storage/lake/fold.ts";
 import { TOMBSTONES } from "../../shared/storage/lake/layout.ts";
 import { SEGMENTS } from "../../shared/storage/lake/segments.ts";
@@ -109,6 +110,16 @@ test("a deleted post stays out of the lake when its tombstone has gone, and its 
   expect(await counters(ports.board)).toMatchObject({ posts: 1 });
   await upkeepInAnHour();
   expect(await ports.blobs.list(SEGMENTS)).toEqual([]);
+});
+
+test("a blob among the dead letters keeps no other run's receipts", async () => {
+  const { ports, load, upkeepInAnHour } = folder();
+  await load([post(1)]);
+  await load([post(2)], []);
+  ports.queues.deadLetter(ports.queues.lock("language", 1)[0], "It failed.");
+  expect(await collect(ports.keyValues.list(RECEIPTS))).toHaveLength(2);
+  await upkeepInAnHour();
+  expect(await collect(ports.keyValues.list(RECEIPTS))).toEqual([]);
 });
 
 test("the horizon waits for a Counter's signal that is a dead letter, until it has been retried and run", async () => {

@@ -11,6 +11,7 @@ import { archiveChunk } from "../../shared/pipeline/archive-chunk.ts";
 import { widest } from "../../shared/storage/archive/manifests.ts";
 import { RAW } from "../../shared/storage/archive/raw.ts";
 import { authorBan } from "../../shared/storage/bookkeeping/bans.ts";
+import { readReceipt } from "../../shared/storage/bookkeeping/receipts.ts";
 import { collect } from "../../shared/util/iterables.ts";
 import { ndjson } from "../support/tweets.ts";
 import { checkStores, textOf } from "./checks.ts";
@@ -99,7 +100,8 @@ export async function simulate(random, database, sabotage = () => undefined, pru
       }),
     () => world.run(compactArchive),
     () => world.run(compactArchive),
-    () => world.run(eraseHistories),
+    // It also erases the cells of rows that are filtered out, which the recount would expect back.
+    () => hasTable || world.run(eraseHistories),
     () => {
       const author = inventAuthor(random);
       forgotten.add(author);
@@ -151,9 +153,12 @@ export async function simulate(random, database, sabotage = () => undefined, pru
   const { shown, gone } = expectedPosts(filters, forgotten);
   for (const post of table.expectedPosts()) shown.set(post.key, post);
   await checkStores(world.ports, shown, swearWords);
-  // A half that is repeated after its Join was removed makes another, which stays until the next upkeep.
-  for (const [name, state] of takesTrickles && pruneRate === 0 ? world.states : [])
-    assert.ok(!state.includes('"half"'), `${name} still holds a half`);
+  // Until upkeep removes it, a Join may hold a half that came after pruning, or one of a batch that was cut differently
+  // the second time, since posts had been erased from its blob.
+  for (const id of takesTrickles && !prunes ? world.keysOf("join") : []) {
+    const isLeft = world.states.get(`join/${id}`).includes('"half"') && (await readReceipt(world.ports.keyValues, id));
+    assert.ok(!isLeft, `the Join of ${id} still holds a half`);
+  }
 
   world.run(async (ports) => {
     await pruneJoins(ports);

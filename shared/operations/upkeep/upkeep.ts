@@ -1,8 +1,11 @@
+import type { BlobJob } from "../../model/messages.ts";
 import { isLiveRun } from "../../model/run-ids.ts";
+import { decode } from "../../model/wire.ts";
 import { pruneActivity } from "../../pipeline/activity.ts";
 import { deadIn, isIdle, waitingIn } from "../../pipeline/backlog.ts";
 import { replayOneBlob } from "../../pipeline/replay-blob.ts";
 import { sweepFeeds } from "../../pipeline/routing/feed.ts";
+import type { QueueDepth } from "../../ports/bus.ts";
 import type { Ports } from "../../ports/index.ts";
 import { updateValue } from "../../ports/key-values.ts";
 import { ifLeaseIsFree } from "../../storage/archive/lease.ts";
@@ -15,6 +18,7 @@ import { foldHandles } from "../../storage/lake/fold-handles.ts";
 import { HANDLES, isSmall } from "../../storage/lake/handle-files.ts";
 import { SEGMENTS } from "../../storage/lake/segments.ts";
 import { HOUR } from "../../util/durations.ts";
+import { unlessThrown } from "../../util/errors.ts";
 import { isExpiryDue } from "../expire/due.ts";
 import { followRetention } from "../expire/retention.ts";
 import { FORGETTING } from "../forget/in-progress.ts";
@@ -34,10 +38,20 @@ export async function resumeUnfinished(ports: Ports): Promise<void> {
   if (await hasUnfinishedReplay(ports)) await ifLeaseIsFree(ports, () => resumeReplay(ports));
 }
 
-async function pruneReceipts({ clock, keyValues }: Ports): Promise<void> {
+const blobQueueOf = async ({ bus }: Ports): Promise<QueueDepth[]> =>
+  (await bus.depths()).filter(({ queue }) => queue === "language");
+
+/** A blob that is delivered again needs its receipts. So none go while any blob waits, nor those of a dead letter. */
+async function pruneReceipts(ports: Ports): Promise<void> {
+  const { bus, clock, keyValues } = ports;
+  const deadRuns = new Set<string | undefined>();
+  if (deadIn(await blobQueueOf(ports)) > 0)
+    for await (const { body } of bus.deadLetters("language"))
+      deadRuns.add(unlessThrown(() => decode<BlobJob>(body).run));
+  if (waitingIn(await blobQueueOf(ports)) > 0) return;
   for await (const { run, receipts, missing } of receiptsByRun(keyValues)) {
     const before = clock.now() - RECEIPTS_KEPT[isLiveRun(run) ? "live" : "awaited"];
-    if (missing.length > 0 || [...receipts.values()].some(({ at }) => at > before)) continue;
+    if (deadRuns.has(run) || missing.length > 0 || [...receipts.values()].some(({ at }) => at > before)) continue;
     // The run's own receipt goes first, since it names the others.
     for (const id of receipts.keys()) await keyValues.delete(RECEIPTS, id);
   }
@@ -106,11 +120,9 @@ async function doWhatIsDue(ports: Ports): Promise<void> {
   await pruneCounters(ports);
   await pruneJoins(ports);
   await pruneTombstones(ports);
-  const depths = await ports.bus.depths();
-  // With no blob waiting to be read, none can be delivered again after its receipts have gone.
-  const blobQueue = depths.filter(({ queue }) => queue === "language");
+  await pruneReceipts(ports);
+  const blobQueue = await blobQueueOf(ports);
   const allRead = waitingIn(blobQueue) + deadIn(blobQueue) === 0;
-  if (allRead) await pruneReceipts(ports);
 
   // Expiry comes first, since compaction finishes its work. Deletes are erased even if it fails.
   await expireIfDue(ports).finally(() => compactIfDue(ports, allRead));
