@@ -3,12 +3,13 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { WebSocketServer } from "ws";
 import { CLI_SETTINGS } from "../../shared/adapters/azure/config.ts";
 import { loadState } from "../../shared/adapters/azure/functions/entity-state.ts";
 import { TallySum } from "../../shared/model/board/tally.ts";
 import { counters } from "../../shared/reports/counters.ts";
+import { LATE_ARRIVALS } from "../../shared/storage/bookkeeping/cut-off.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
 import { SEGMENTS } from "../../shared/storage/lake/segments.ts";
 import { collect } from "../../shared/util/iterables.ts";
@@ -177,6 +178,33 @@ test("collect stores a feed, and the lake and the deployed dashboard name its au
     headers: { "x-functions-key": host.key },
   });
   expect((await overview.json()).lists.swearers.entries).toEqual([["ada.example.com", 1]]);
+});
+
+test("expire leaves no trace of older posts, and the upkeep timer erases one that comes later", async () => {
+  const old = tweet(700, "what the fuck was that #antique", { at: "2019-12-31T23:59:59Z", author: "antique_example" });
+  await ingest([old]);
+  async function traces() {
+    const names = (await Promise.all(["raw/", "lake/"].map((folder) => ports.blobs.list(folder)))).flat();
+    const zipped = names.filter(({ name }) => name.endsWith(".gz"));
+    return JSON.stringify([
+      await Promise.all(zipped.map(async ({ name }) => String(gunzipSync(await ports.blobs.get(name))))),
+      await readLake(ports.blobs, (lake) => lake.rows("FROM posts")),
+      await collect(ports.posts.scan()),
+      await Promise.all(["minute", "hour", "day", "month"].map((level) => collect(ports.board.read(level)))),
+      await entityStates(),
+    ]).match(/antique/g);
+  }
+  expect(await traces()).not.toBeNull();
+  const { posts: kept } = await counters(ports.board, { since: "2020-01-01T00:00:00.000Z" });
+  expect(await run("expire", "--before", "2020", "--yes")).toMatchObject({ kept, erased: true });
+  expect(await traces()).toBeNull();
+
+  await ports.bus.send("posts", [Buffer.from(JSON.stringify(old))]);
+  await vi.waitUntil(() => ports.keyValues.get(...LATE_ARRIVALS), { timeout: 60_000 });
+  await vi.waitUntil(() => host.fire("upkeep").then(async () => !(await traces())), {
+    timeout: 60_000,
+  });
+  expect(await run("verify")).toMatchObject({ posts: kept, differences: [] });
 });
 
 describe("on slow services", () => slowServices({ ...azure, host, ports, env }));

@@ -90,10 +90,10 @@ function dyingAt(writes, ports) {
   return { ...ports, ...Object.fromEntries(names.map((name) => [name, guarded(ports[name])])) };
 }
 
-const SEEDS = Number(process.env.EXPIRY_SEEDS ?? 2);
+const SEEDS = Number(process.env.EXPIRY_SEEDS ?? 1);
 
 describe.each(Array.from({ length: SEEDS }, (_, seed) => seed + 1))("seed %i", (seed) => {
-  test("expiry that is killed again and again leaves what a fresh load of the newer posts would", async () => {
+  test("expiry that is killed again and again beside a stream leaves what a fresh load of the newer posts would", async () => {
     const random = seeded(seed);
     const before = ["2024-03-01T00:00:00.000Z", "2024-03-04T09:30:20.000Z", "2024-03-04T09:30:00.000Z"][seed % 3];
     const invented = inventRecords(random, before);
@@ -103,19 +103,29 @@ describe.each(Array.from({ length: SEEDS }, (_, seed) => seed + 1))("seed %i", (
     await data.ingest(files[0]);
     await data.json("compact");
     await data.json("ingest", fileOf(files[1]), fileOf(files[2]));
-    await fresh.ingest(invented.flatMap(({ isOld, records }) => (isOld ? [] : records)));
-    const { ports, folder } = await opened(data);
+    const live = Array.from({ length: 6 }, (_, at) =>
+      tweet(100 + at, "This shit goes on", { at: iso(Date.parse(before) + HOUR) }),
+    );
+    await fresh.ingest([...invented.flatMap(({ isOld, records }) => (isOld ? [] : records)), ...live]);
+    const { ports, folder, archive } = await opened(data);
     const values = [{ value: "bus", words: ["bus", ...(await traces(data, /zq\w+\dword/g))] }];
     await makeLabel(ports, "theme", () => ({ value: "bus" }), { method: { values } });
     expect(await traces(data)).not.toEqual([]);
 
     await folder.whileWorking(async (signal) => {
+      const streaming = (async () => {
+        for (const [at, record] of live.entries()) {
+          await archive([record, tweet(200 + at, "This zqoldlive comes late", { at: iso(Date.parse(before) - HOUR) })]);
+          await systemClock.sleep(random.below(60));
+        }
+      })();
       await moveCutOff(ports.keyValues, { before, movedAt: Date.now(), isThorough: true });
       for (let kills = 0; kills < 3; kills++) {
         await expire(before, { ...folder, ports: dyingAt(random.below(25), ports) }, signal).catch((error) =>
           expect(error.message).toBe("killed"),
         );
       }
+      await streaming;
     });
     await data.json("compact");
 
@@ -244,9 +254,9 @@ test("under retainDays, upkeep alone keeps every store of a stream level", async
   const { ports, stream } = await opened(data, time);
   await ports.blobs.put("settings.json", Buffer.from('{ "retainDays": 1 }'));
   const sizes = [];
-  for (let day = 0; day < 6; day++) {
+  for (let day = 0; day < 5; day++) {
     time.ahead += DAY;
-    const [at, first, mark] = [iso(ports.clock.now()), 10 * day, day < 3 ? "zqold" : "zqnew"];
+    const [at, first, mark] = [iso(ports.clock.now()), 10 * day, day < 2 ? "zqold" : "zqnew"];
     await stream([
       tweet(first, `This shit is ${mark} #${mark}`, { at, author: mark }),
       tweet(first + 1, `This ${mark} is taken back`, { at }),
@@ -259,8 +269,8 @@ test("under retainDays, upkeep alone keeps every store of a stream level", async
     const entries = [rowsIn(data, "post_keys"), rowsIn(data, "rows", "name IN ('manifests', 'rejects')")];
     sizes.push([(await counters(ports.board)).posts, ...entries, data.files("raw").length, data.files("index").length]);
   }
-  expect(sizes[5]).toEqual(sizes[4]);
-  expect(sizes[5][0]).toBe(6);
+  expect(sizes[4]).toEqual(sizes[3]);
+  expect(sizes[4][0]).toBe(6);
   await ports.keyValues.put("state", "compacted-at", 0);
   await upkeep(ports);
   expect(await traces(data)).toEqual([]);

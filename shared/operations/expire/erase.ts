@@ -70,22 +70,31 @@ async function expireArchive(ports: Ports, cutOff: CutOff): Promise<string[] | u
   return damaged;
 }
 
-/** Has compaction erase labels and handles, and clear the free space. The Counters must first have deleted themselves. */
-async function tidyAfter(ports: Ports, cutOff: CutOff, quiet?: () => Promise<unknown>): Promise<void> {
-  const { before, erasedBefore, isThorough } = cutOff;
+/** Waits for the queues, and says whether their work got done. Upkeep cannot wait, and has none. */
+type Settle = () => Promise<boolean>;
+
+/**
+ * Has compaction erase labels and handles, and clear the free space: now if a command waits, and otherwise in upkeep's
+ * own time. False if the Counters' removal is stuck in a queue.
+ */
+async function tidyAfter(
+  ports: Ports,
+  { before, erasedBefore, isThorough }: CutOff,
+  settle?: Settle,
+): Promise<boolean> {
   await noteErasedKeys(ports, []);
-  await quiet?.();
+  if (settle && !(await settle())) return false;
   const isLongStep = !erasedBefore || Date.parse(before) - Date.parse(erasedBefore) > DAY / 2;
-  if (quiet && (isThorough || isLongStep)) await compact(ports, { thorough: isThorough });
-  else if (isThorough || isLongStep) await compactSoon(ports);
+  if (isThorough || isLongStep) await (settle ? compact(ports, { thorough: isThorough }) : compactSoon(ports));
+  return true;
 }
 
 /**
  * Erases what is older than the cut-off, at a cost in proportion to that. Labels, handles and the database's free space
  * cost as much as the whole collection, so after a small step of `retainDays` they wait for the next compaction.
- * The caller holds the lease. `quiet` waits for the queues, where the caller can.
+ * The caller holds the lease.
  */
-export async function eraseExpired(ports: Ports, quiet?: () => Promise<unknown>): Promise<Expiry> {
+export async function eraseExpired(ports: Ports, settle?: Settle): Promise<Expiry> {
   const { board, keyValues } = ports;
   const late = await keyValues.get(...LATE_ARRIVALS);
   const cutOff = await readCutOff(keyValues);
@@ -108,7 +117,7 @@ export async function eraseExpired(ports: Ports, quiet?: () => Promise<unknown>)
     await dropGapsBefore(keyValues, before);
     await dropLimitsBefore(keyValues, before);
     if (isThorough) await dropMissingPosts(ports);
-    await tidyAfter(ports, cutOff, quiet);
+    if (!(await tidyAfter(ports, cutOff, settle))) return { isDone: false, damaged };
     await ports.purge();
     await changeCutOff(keyValues, (now) =>
       now.before === before ? { erasedBefore: before, isThorough: isThorough ? undefined : now.isThorough } : undefined,

@@ -8,11 +8,10 @@ import { type Expiry, eraseExpired } from "./erase.ts";
 const ROUNDS = 6;
 
 async function eraseUntilDone(collection: Collection, signal: AbortSignal): Promise<Expiry> {
+  const settle = async (): Promise<boolean> => !(await collection.quiet(signal)).isStuck;
   let expiry: Expiry = { isDone: false, damaged: [] };
-  for (let round = 0; round < ROUNDS && !expiry.isDone; round++) {
-    await collection.quiet(signal);
-    expiry = await eraseExpired(collection.ports, () => collection.quiet(signal));
-  }
+  for (let round = 0; round < ROUNDS && !expiry.isDone && (await settle()); round++)
+    expiry = await eraseExpired(collection.ports, settle);
   return expiry;
 }
 

@@ -57,21 +57,28 @@ async function findErased(lake: Erasing, ports: Ports, rows: string, withEdited:
   const isBusy = !withEdited && (!(await isIdle(ports)) || (await blobs.list(SEGMENTS)).length > 0);
   // An expired post leaves no document.
   const hasExpiry = (await readCutOff(keyValues)) !== undefined && !(await isRebuilding(ports));
+  // Rows' numbers with commas between them, since millions may expire at once.
   const deleted: string[] = [];
-  for await (const page of lake.pages<{ key: string }>(
-    `SELECT key FROM ${numbered} ANTI JOIN lake.shown USING (row_number)`,
+  for await (const page of lake.pages<{ key: string; row_number: number }>(
+    `SELECT key, row_number FROM ${numbered} ANTI JOIN lake.shown USING (row_number)`,
   )) {
     for (const slice of slices(page, DOCUMENTS_AT_ONCE)) {
       const stored = await posts.read(slice.map(({ key }) => key));
-      for (const { key } of slice) {
+      const numbers: number[] = [];
+      for (const { key, row_number } of slice) {
         const document = stored.get(key)?.document;
-        if (document ? document.version === DELETED : hasExpiry) deleted.push(key);
+        if (document ? document.version === DELETED : hasExpiry) numbers.push(row_number);
         // A rebuild is under way. Words would be lost for want of the posts that have them, so erasing waits its turn.
         else if (isBusy && (!document || document.post)) return;
       }
+      if (numbers.length > 0) deleted.push(numbers.join());
     }
   }
-  await lake.rows("INSERT INTO lake.erased SELECT unnest($deleted)", { deleted });
+  await lake.rows(
+    `INSERT INTO lake.erased SELECT key FROM ${numbered}
+    SEMI JOIN (SELECT unnest(string_split(list, ','))::BIGINT AS row_number FROM unnest($deleted::VARCHAR[]) AS lists(list)) USING (row_number)`,
+    { deleted },
+  );
   await lake.rows(
     `INSERT INTO lake.erased SELECT key FROM ${numbered} SEMI JOIN (FROM lake.shown WHERE is_edited) USING (row_number)`,
   );
