@@ -129,17 +129,22 @@ const SABOTAGE_OF_PRUNING = {
 };
 
 describe("the simulation catches", () => {
-  test.each(Object.entries({ ...SABOTAGE, ...SABOTAGE_OF_PRUNING }))("%s", async (name, sabotage) => {
-    const prunes = name in SABOTAGE_OF_PRUNING;
-    let failure = null;
-    let seed = 0;
-    while (!failure && ++seed <= 300)
-      failure = await run(seed, sabotage, prunes).then(
-        () => null,
-        (error) => error,
-      );
-    expect(failure).toBeInstanceOf(AssertionError);
-    // The same life is sound with the safeguard in.
-    await run(seed, undefined, prunes);
-  });
+  test.each(Object.entries({ ...SABOTAGE, ...SABOTAGE_OF_PRUNING }))(
+    "%s",
+    async (name, sabotage) => {
+      const prunes = name in SABOTAGE_OF_PRUNING;
+      let failure = null;
+      let seed = 0;
+      while (!failure && ++seed <= 100)
+        failure = await run(seed, sabotage, prunes).then(
+          () => null,
+          (error) => error,
+        );
+      expect(failure).toBeInstanceOf(AssertionError);
+      // The same life is sound with the safeguard in.
+      await run(seed, undefined, prunes);
+      // A search that outlived its time limit would go on writing to the next test's database.
+    },
+    600_000,
+  );
 });

@@ -53,6 +53,7 @@ export class World {
   /** How often upkeep starts, for each step. */
   pruneRate = 0;
   isPruning = false;
+  rollUps = [];
   /** The share of handlers that stall and lose their locks, and of signals that stay hidden for long. */
   stallShare = 0;
   /** The message that each running handler has, by its actor. */
@@ -69,7 +70,8 @@ export class World {
     this.ports = {
       blobs: memoryBlobs(),
       keyValues: localKeyValues(database),
-      board: localBoard(database),
+      // A batch would write past the scheduler, so rows and marks go one by one, as on Azure.
+      board: { ...localBoard(database), inBatches: undefined },
       posts: store,
       clock: { now: () => this.now },
       entities: {
@@ -119,6 +121,14 @@ export class World {
   async upgrade() {
     for (const { actor } of [...this.scheduler.blocked, ...this.scheduler.asleep]) actor.isDead = true;
     for await (const { key } of listTickets(this.ports.keyValues)) await this.ports.keyValues.delete(TICKETS, key);
+  }
+
+  /** Some stall before they clear a period's mark, until a Counter's row has been published. */
+  #startRollUp() {
+    const actor = this.spawn(rollUp, () => undefined);
+    if (!this.random.chance(0.3)) return;
+    actor.stall = { before: "keyValues.delete", skips: 0, begin: () => Number.POSITIVE_INFINITY };
+    this.rollUps.push(actor);
   }
 
   #startPruning(share) {
@@ -205,6 +215,7 @@ export class World {
     message.holders++;
     const ended = (finished) => {
       this.inHand.delete(actor);
+      if (message.queue === "publish") for (const stalled of this.rollUps) stalled.wakesAt = 0;
       // A worker that has lost its lock cannot complete the message.
       if (actor.hasLostLock) return;
       message.holders--;
@@ -261,7 +272,7 @@ export class World {
     else if (this.signals.length > 0 && random.chance(0.15)) await this.#runSignal();
     else if (suspects.waiting > 0 && !suspects.isBusy) suspects.runNext((...values) => this.#handle(...values));
     else if (hasRoom && ready.length > 0 && random.chance(0.4)) this.#deliver(random.pick(ready));
-    else if (hasRoom && random.chance(0.02)) this.spawn(rollUp, () => undefined);
+    else if (hasRoom && random.chance(0.02)) this.#startRollUp();
     else if (scheduler.blocked.length > 0) await scheduler.step();
   }
 
