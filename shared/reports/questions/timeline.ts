@@ -73,6 +73,20 @@ function refuseTooManyRows(periods: number, groups: number): void {
   );
 }
 
+/** Bisecting more runs than this takes longer to plan than a small collection takes to read. */
+const MOST_RUNS = 8;
+
+/** As `periodNumber`, if dividing by the periods' mean length is never out by more than one, as with months. */
+function byMeanLength(periods: readonly Period[]): string | undefined {
+  const edges = [...periods.map(({ start }) => start), (periods.at(-1) as Period).end];
+  const [first, last] = [edges[0], edges.at(-1)] as [number, number];
+  const mean = Math.ceil((last - first) / periods.length);
+  if (edges.some((edge, at) => Math.abs(edge - first - at * mean) >= mean)) return undefined;
+  const guess = `((moment - (${first})) // ${mean})`;
+  const isBefore = (edge: 1 | 2): string => `(moment < ('[${edges}]'::BIGINT[])[${guess} + ${edge}])::INTEGER`;
+  return `${guess} + 1 - ${isBefore(1)} - ${isBefore(2)}`;
+}
+
 /** SQL for the index in `periods` of the one that holds `moment`. */
 function periodNumber(periods: readonly Period[]): string {
   // Consecutive periods of equal length form a run, within which a post's period is found by division. There are few
@@ -87,7 +101,8 @@ function periodNumber(periods: readonly Period[]): string {
     if (half === 0) return `${first} + (moment - (${start})) // ${length}`;
     return `if(moment < ${start}, ${numberIn(among.slice(0, half))}, ${numberIn(among.slice(half))})`;
   };
-  return runs.length > 0 ? numberIn(runs) : "0";
+  if (runs.length === 0) return "0";
+  return (runs.length > MOST_RUNS && byMeanLength(periods)) || numberIn(runs);
 }
 
 /** The posts of the periods. `place` is the index of a post's row, and the rows go by period and then by group, the largest first. */
