@@ -21,7 +21,8 @@ export function withWorkspace(blobs: Blobs, use: (workspace: Workspace) => Promi
     await connection.run(`
       SET preserve_insertion_order = false;
       -- The planner cannot tell how large segments are, and must never hold the posts in a join.
-      SET disabled_optimizers = 'build_side_probe_side,join_order';
+      -- With statistics, a column that happens to have no NULL is written as required, and files' schemas differ.
+      SET disabled_optimizers = 'build_side_probe_side,join_order,statistics_propagation';
       CREATE SCHEMA lake`);
     await use({ blobs, connection, scratch });
   });

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { foldLake } from "../../../shared/storage/lake/fold.ts";
@@ -8,6 +8,7 @@ import { foldHandles } from "../../../shared/storage/lake/fold-handles.ts";
 import { appendHandles, HANDLES } from "../../../shared/storage/lake/handle-files.ts";
 import { readLake } from "../../../shared/storage/lake/reader.ts";
 import { appendSegment } from "../../../shared/storage/lake/segments.ts";
+import { literal } from "../../../shared/storage/lake/sql.ts";
 import { spaceUsed } from "../../host/disk.ts";
 import {
   asOthersRead,
@@ -108,6 +109,9 @@ test("date folders of formats 1 and 2 give the same answers wherever the fold th
   expect(
     await query(blobs, `SELECT date, negative_bigrams AS pairs FROM ${await asOthersRead(blobs)} ORDER BY id`),
   ).toEqual(dates.toSpliced(2, 1).map((date = null) => ({ date, pairs: ["late ferry"] })));
+  const schemas = `SELECT DISTINCT list((name, type, repetition_type) ORDER BY column_id)
+    FROM parquet_schema(${literal(join(oldFile, "../../*/*"))}) GROUP BY file_name`;
+  expect(await query(blobs, schemas)).toHaveLength(1);
   expect(existsSync(dirname(oldFile))).toBe(false);
 });
 
