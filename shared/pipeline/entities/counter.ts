@@ -25,7 +25,7 @@ function forgetting(state: CounterState, settled: Horizon | undefined): CounterS
 function next(old: CounterState, message: EntityMessages["counter"]): CounterState {
   if ("reset" in message) return { ...old, version: Math.max(old.version, message.above) + 1, tally: message.reset };
   const state = forgetting(old, message.settled);
-  if (!("add" in message)) return state;
+  if (!("idempotencyKey" in message)) return state;
   const { idempotencyKey, add } = message;
   if (state.applied.includes(idempotencyKey) || isBehind(state.settled, idempotencyKey)) return state;
   return {
