@@ -16,7 +16,7 @@ export interface ColumnReport {
 }
 
 const ROWS_LOOKED_AT = 200;
-/** Of a run of tables that have the same columns. */
+/** Of the tables that have the same columns. */
 const TABLES_LOOKED_AT = 50;
 const MOST_NAMES_SHOWN = 30;
 
@@ -75,17 +75,18 @@ export function describeColumns(file: string, { fields, extra, isExport, warning
   ];
 }
 
-/** Reports on each table that it is given, but only once for a run of tables that are read alike. */
+/** Reports on each table that it is given, but only once for all those that are read alike. */
 export function columnReporter(options: ReadOptions, say: (line: string) => void): (firstChunk: Chunk) => void {
-  let last = "";
-  let run = { names: "", tables: 0 };
+  const reported = new Set<string>();
+  const tablesByNames = new Map<string, number>();
   return (chunk) => {
     const names = keyedRowIn(linesOf(chunk, 1)[0] ?? "", options.map)?.row.names.join("\0") ?? "";
-    if (names === "" || names !== run.names) run = { names, tables: 0 };
-    if (++run.tables > TABLES_LOOKED_AT) return;
+    const tables = tablesByNames.get(names) ?? 0;
+    if (tables === TABLES_LOOKED_AT) return;
+    if (names !== "") tablesByNames.set(names, tables + 1);
     const report = columnReportOf(chunk, options);
-    if (!report || JSON.stringify(report) === last) return;
-    last = JSON.stringify(report);
+    if (!report || reported.has(JSON.stringify(report))) return;
+    reported.add(JSON.stringify(report));
     for (const line of describeColumns(chunk.origin.file, report)) say(line);
   };
 }

@@ -52,6 +52,12 @@ test("ingest says which columns it took and which it kept aside, and warns of no
   expect(stderr).toMatch(/No time was found.*--map created_at=COLUMN.*\n.*No author was found.*--map author=COLUMN/);
 });
 
+test("tables that are read alike are described once, whatever comes between them", async () => {
+  const files = [1, 2, 3, 4].map((n) => fileOf(`${n % 2 ? "Body" : "text"},code\nFerry ${n} was late,x\n`, `${n}.csv`));
+  const { stderr } = await collection().run(["ingest", ...files]);
+  expect(stderr.match(/\d\.csv: text from .*/g)).toEqual(['1.csv: text from "Body".', '2.csv: text from "text".']);
+});
+
 test("a dry run shows the columns and the first rows, and makes no collection", async () => {
   const data = collection();
   const args = ["ingest", fileOf(SURVEY, "survey.csv"), "--dry-run", "--map", "created_at=Logged,author=Who"];
