@@ -14,6 +14,7 @@ import {
   skipped,
   warning,
 } from "../../operations/doctor/check.ts";
+import { examineExpiry } from "../../operations/doctor/expiry.ts";
 import * as models from "../../operations/doctor/models.ts";
 import { examineTransformers, servicesOf } from "../../operations/doctor/settings.ts";
 import { examineDeadLetters, examineUpkeep } from "../../operations/doctor/work.ts";
@@ -89,6 +90,7 @@ async function checkContents(folder: string, isThorough: boolean): Promise<Check
           : ok("None."),
       ),
       await check("upkeep", () => examineUpkeep(ports.keyValues)),
+      await check("expiry", () => examineExpiry(ports)),
     ];
   } finally {
     ports.close();

@@ -124,6 +124,11 @@ describe("a collection", () => {
     ["a raw blob gone", (data) => rmSync(data.files("raw")[0]), { archive: /it is missing/ }],
     ["settings that are not valid", inFolder("settings.json", '{"languages":5}'), { settings: /^failed: .*languages/ }],
     [
+      "a retainDays that is not in force",
+      inFolder("settings.json", '{"retainDays":30}'),
+      { expiry: /^warning: .*not in force.*\ntattletale expire --data \S+$/ },
+    ],
+    [
       "a service without its key",
       inFolder("settings.json", '{"services":{"places":"azure"}}'),
       { settings: /TATTLETALE_MAPS_KEY/ },
