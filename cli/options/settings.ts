@@ -4,6 +4,7 @@ import { SETTINGS_BLOB, type Settings } from "../../shared/model/settings.ts";
 import { applyRetention } from "../../shared/operations/expire/retention.ts";
 import type { Ports } from "../../shared/ports/index.ts";
 import { retentionOf } from "../../shared/reports/retention.ts";
+import { readCutOff } from "../../shared/storage/bookkeeping/cut-off.ts";
 import { loadSettings, parseSettings } from "../../shared/storage/settings.ts";
 import { InputError, messageOf } from "../../shared/util/errors.ts";
 import { say } from "../output/terminal.ts";
@@ -42,6 +43,12 @@ export async function useSettings(
   const { retainDays } = settings;
   const isConfirmed =
     retainDays !== undefined && (await (await import("../expiry.ts")).announceRetention(retainDays, file, ports));
+  const former = (await readCutOff(ports.keyValues))?.retainDays;
+  if (former !== undefined && retainDays === undefined) {
+    say(
+      `${file} replaces the collection's settings and has no retainDays, so posts no longer expire. To go on erasing them, add "retainDays": ${former} to it and give it again.`,
+    );
+  }
   await blobs.put(SETTINGS_BLOB, settings === given ? bytes : Buffer.from(`${JSON.stringify(settings, null, 2)}\n`));
   return inForce(settings, isConfirmed);
 }
