@@ -19,6 +19,7 @@ import { eraseFromServiceCache } from "../forget/erase-service-cache.ts";
 import type { StoredPost } from "../forget/request.ts";
 import { isExpiredDocument } from "./documents.ts";
 import { openBlob, postsIn, saveBlob, withoutPosts } from "./open-blob.ts";
+import { busyBlobs } from "./stuck.ts";
 
 /** The blob's stored posts that have expired and must be subtracted. */
 export async function postsToSubtract(ports: Ports, manifest: Manifest, before: string): Promise<StoredPost[]> {
@@ -54,7 +55,8 @@ export async function subtract(ports: Ports, blob: string, posts: readonly Store
 }
 
 /**
- * Erases the undated rows that are copies of expired posts, as in a coded table that has lost its column of dates.
+ * Erases the rows that are copies of expired posts and do not show it: those of a coded table that has lost its column
+ * of dates, and those whose date a later load corrected. A replay would bring their posts back.
  * Only the post store knows their times, so this comes before the documents of the `due` blobs are removed.
  */
 export async function eraseUndatedCopies(
@@ -64,20 +66,22 @@ export async function eraseUndatedCopies(
   before: string,
 ): Promise<void> {
   const { blobs } = ports;
-  const holders = all.filter(({ table, times }) => table && (!times || times.hasUndated));
+  const holders = all.filter(({ table, times }) => table && (times?.newest ?? before) >= before);
   if (holders.length === 0 || due.length === 0) return;
   const held: Float64Array[] = [];
   for (const { name } of due) held.push((await readKeyIndex(blobs, name))?.held ?? new Float64Array());
   const mayExpire = hashTestOf(held);
+  const busy = await busyBlobs(ports, holders);
 
   for (const manifest of holders) {
     if ((await readKeyIndex(blobs, manifest.name))?.held.some(mayExpire) === false) continue;
     const blob = await openBlob(ports, manifest);
-    // Those of an expired arrival are left to lead to their documents.
-    const suspects = postsIn(blob.lines).filter(
-      ({ key, post }) =>
-        !blob.times.isDated(post.created_at) && blob.times.arrival >= before && mayExpire(keyHash(key)),
-    );
+    const suspects = postsIn(blob.lines).filter(({ key, post: { created_at } }) => {
+      // A row that is still on its way to the store may be the correction that keeps its post.
+      if (busy.has(manifest.name) && blob.times.isDated(created_at)) return false;
+      // One that has expired itself is left to lead to its document.
+      return blob.times.ofPost(created_at) >= before && mayExpire(keyHash(key));
+    });
     const found = await ports.posts.read([...new Set(suspects.map(({ key }) => key))]);
     const going = new Set(
       suspects.filter(({ key }) => {
