@@ -59,7 +59,8 @@ export function azureBus(
       return QUEUES.map((queue) => {
         const counts = found.get(queue);
         if (!counts) throw new UnavailableError(`Service Bus has no queue "${queue}". Deploy infra/main.bicep again.`);
-        const waiting = counts.activeMessageCount + counts.scheduledMessageCount;
+        // After cancellations the service has been seen to count fewer than no scheduled messages, which would hide others.
+        const waiting = counts.activeMessageCount + Math.max(0, counts.scheduledMessageCount);
         return { queue, waiting, dead: counts.deadLetterMessageCount };
       });
     },

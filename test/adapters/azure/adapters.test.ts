@@ -56,6 +56,13 @@ describe("the bus", () => {
     expect([azure.bus.broker.depth("posts"), await storedBodies()]).toEqual([305, []]);
   });
 
+  test("a negative count of scheduled messages hides no waiting message", async () => {
+    azure.bus.broker.scheduledDrift = -1;
+    await azure.ports.bus.send("store", ["waiting"]);
+    const depths = await azure.ports.bus.depths();
+    expect(depths.filter(({ waiting }) => waiting !== 0)).toEqual([{ queue: "store", waiting: 1, dead: 0 }]);
+  });
+
   test("a dead letter of text from another producer keeps its 64-bit id", async () => {
     const json = '{"id":1235000000000000001}';
     azure.bus.broker.send("posts/$deadletterqueue", { body: json });

@@ -9,6 +9,8 @@ export class Broker {
   /** Called with a path when a message there may have become free. */
   onFree = (_path) => undefined;
   queueNames = [];
+  /** Is added to each count of scheduled messages, which on the real service can drift below zero. */
+  scheduledDrift = 0;
   #entities = new Map();
   #topics = new Map();
   #sequence = 0;
@@ -102,6 +104,7 @@ export class Broker {
   }
 
   clear() {
+    this.scheduledDrift = 0;
     for (const { entries } of this.#entities.values()) {
       for (const entry of entries) entry.lock = undefined;
       entries.clear();

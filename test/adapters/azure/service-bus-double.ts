@@ -8,18 +8,20 @@ import { Broker, DEAD } from "./broker.ts";
 const MAX_MESSAGE_BYTES = 262_144;
 const BATCH_FORMAT = 0x80013700;
 const LOCK_LOST = "com.microsoft:message-lock-lost";
+const SCHEDULED = 2;
 const MANAGEMENT = "/$management";
 
 const pathOf = (terminus) => (terminus?.address ?? "").toLowerCase();
 const sections = ({ body }) => (body.multiple ? body.content : [body.content]);
 
-function outgoing({ message, sequence, deliveries, lock }) {
+function outgoing({ message, sequence, deliveries, lock, dueAt }) {
   return {
     ...message,
     delivery_count: deliveries,
     message_annotations: {
       ...message.message_annotations,
       "x-opt-sequence-number": rhea.types.wrap_long(sequence),
+      ...(dueAt > Date.now() && { "x-opt-message-state": SCHEDULED }),
       ...(lock && { "x-opt-locked-until": new Date(lock.until) }),
     },
   };
@@ -172,7 +174,7 @@ function listQueues(broker, request, response) {
       <CreatedAt>${now}</CreatedAt><UpdatedAt>${now}</UpdatedAt><AccessedAt>${now}</AccessedAt>
       <CountDetails xmlns:d2p1="http://schemas.microsoft.com/netservices/2011/06/servicebus">
       <d2p1:ActiveMessageCount>${broker.depth(name) - scheduled}</d2p1:ActiveMessageCount>
-      <d2p1:ScheduledMessageCount>${scheduled}</d2p1:ScheduledMessageCount>
+      <d2p1:ScheduledMessageCount>${scheduled + broker.scheduledDrift}</d2p1:ScheduledMessageCount>
       <d2p1:DeadLetterMessageCount>${broker.depth(name + DEAD)}</d2p1:DeadLetterMessageCount>
       </CountDetails></QueueDescription></content></entry>`;
   };
