@@ -30,6 +30,8 @@ interface Patience {
 const PAUSE_MILLISECONDS = 30_000;
 /** The app uploads its package under its own new role, and a new app can take a while to be found. */
 const TOO_SOON = /\b403\b|Forbidden|InaccessibleStorage|BlobUploadFailed|Can't find app|\b503\b|ServiceUnavailable/i;
+/** `func` also fails if the app has its package and has not yet started, as when its roles are new. */
+const NOT_STARTED = /Deployment was successful but the app appears to be unhealthy/i;
 
 const groupArguments = ({ group, region }: Plan): string[] => [
   "group",
@@ -87,6 +89,7 @@ async function publish(plan: Plan, folder: string, { clock, deadline }: Patience
       isShown: true,
     });
     if (isDone) return;
+    if (NOT_STARTED.test(stdout + stderr)) return say("The app is published, and has not started yet.");
     if (!TOO_SOON.test(stdout + stderr) || clock.now() >= deadline)
       throw new InputError(
         "The template is deployed, but publishing failed. Mend the cause above, and run this again.",

@@ -137,6 +137,17 @@ describe("a function", () => {
     expect(broker.entries("publish")[0].deliveries).toBe(0);
     broker.clear();
   });
+
+  test("that is disabled does not seem to work because messages arrive, or spare copies come and go", async () => {
+    disabled.add("publish").add("store");
+    const schedule = () => ports.bus.sendLater("store", "spare", 600_000);
+    const spare = await schedule();
+    const produce = (seconds) =>
+      seconds > 250 && Promise.all([ports.bus.send("publish", ["late"]), spare.cancel(), schedule()]);
+    const { failed, warned } = await doctor({ clock: clockOf(250, produce) });
+    broker.clear();
+    expect([Object.keys(failed), warned]).toEqual([["function store", "function publish"], {}]);
+  });
 });
 
 describe("the app", () => {
@@ -312,7 +323,10 @@ describe("the operator", () => {
 test("deploy waits for new roles, and ends with a doctor that passes", async () => {
   const tools = standInTools({
     outputs: OUTPUTS,
-    publishRefusals: ["Response status code does not indicate success: 403"],
+    publishRefusals: [
+      "Response status code does not indicate success: 403",
+      "Deployment was successful but the app appears to be unhealthy, please check the app logs.",
+    ],
   });
   for (const [name, value] of Object.entries(operator.env)) vi.stubEnv(name, value);
   disableAll();
@@ -325,7 +339,7 @@ test("deploy waits for new roles, and ends with a doctor that passes", async () 
   );
   expect(error, output).toBeUndefined();
   expect(output).toMatch(
-    /may not work yet.*Not ready yet: your role: Table Storage.*ok +function dashboard.*It is ready/s,
+    /may not work yet.*is published, and.*Not ready yet: your role: Table Storage.*ok +function dashboard.*It is ready/s,
   );
   expect(output).not.toContain("FAILED");
 });

@@ -63,7 +63,7 @@ function publish() {
   if (!existsSync("dist/functions")) fail("Unable to find project root.");
   if (!Object.values(state.groups).some(({ app }) => app === args[3])) fail(`No app is named ${args[3]}.`);
   const refusal = state.publishRefusals?.shift();
-  state.isPublished = !refusal;
+  state.isPublished = !refusal || refusal.startsWith("Deployment was successful");
   save();
   return refusal ? fail(refusal) : "The deployment was successful!";
 }

@@ -83,6 +83,8 @@ export class ProbeRun {
   async #glimpse(source: QueueOrSubscription, furthest: number): Promise<Glimpse> {
     const messages: Glimpse["messages"] = [];
     for await (const message of this.#bus.peek(source)) {
+      // A trickle's spare copy is not in line, and goes without this queue's function having run.
+      if (message.state === "scheduled") continue;
       if (messages.push({ id: idOf(message), probe: probeIdOf(bodyOf(message)) }) === furthest) break;
     }
     return { messages, isWhole: messages.length < furthest };
@@ -96,8 +98,10 @@ export class ProbeRun {
       return { is: hasProbe(await this.#glimpse({ queue, dead: true }, Infinity)) ? "dead" : "gone" };
     // A function that waits out an outage sends the probe itself to the back, which is no progress.
     const first = line.messages.find(({ probe }) => !probe)?.id;
-    if (!this.#firstInLine.has(stage)) this.#firstInLine.set(stage, first);
-    return { is: "waiting", isMoving: first !== undefined && first !== this.#firstInLine.get(stage) };
+    // Nor is a message that arrives in an empty queue.
+    const earlier = this.#firstInLine.get(stage) ?? first;
+    this.#firstInLine.set(stage, earlier);
+    return { is: "waiting", isMoving: first !== undefined && first !== earlier };
   }
 
   /** Also clears what is left of probes whose commands were killed. */
