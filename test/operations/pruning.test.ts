@@ -73,6 +73,16 @@ test.each(["as it goes", "by a migration"])("a busy Counter, noted %s, forgets i
   expect(await collect(ports.keyValues.list(BUSY_COUNTERS))).toEqual([]);
 });
 
+test("upkeep compacts although the Joins cannot be removed, and then fails", async () => {
+  const { ports, load, upkeepInAnHour } = folder();
+  await load([post(1)]);
+  await ports.keyValues.put("state", "compacted-at", 0);
+  ports.entities.remove = () => Promise.reject(new Error("The host refuses."));
+  expect(await ports.blobs.list(SEGMENTS)).not.toEqual([]);
+  await expect(upkeepInAnHour()).rejects.toThrow("The host refuses.");
+  expect(await ports.blobs.list(SEGMENTS)).toEqual([]);
+});
+
 test("replays raise a post's revision, and leave it only one", async () => {
   const { ports, load, work, upkeepInAnHour } = folder();
   await load([post(1)]);

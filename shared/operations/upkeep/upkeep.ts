@@ -110,6 +110,16 @@ async function compactIfDue(ports: Ports, allRead: boolean): Promise<void> {
   }
 }
 
+async function pruneAndErase(ports: Ports): Promise<void> {
+  await pruneTombstones(ports);
+  await pruneReceipts(ports);
+  const blobQueue = await blobQueueOf(ports);
+  const allRead = waitingIn(blobQueue) + deadIn(blobQueue) === 0;
+
+  // Expiry comes first, since compaction finishes its work. Deletes are erased even if it fails.
+  await expireIfDue(ports).finally(() => compactIfDue(ports, allRead));
+}
+
 /** What needs DuckDB is imported only when it is due. */
 async function doWhatIsDue(ports: Ports): Promise<void> {
   await resumeReplay(ports);
@@ -118,14 +128,8 @@ async function doWhatIsDue(ports: Ports): Promise<void> {
   await sweepFeeds(ports);
   await settle(ports);
   await pruneCounters(ports);
-  await pruneJoins(ports);
-  await pruneTombstones(ports);
-  await pruneReceipts(ports);
-  const blobQueue = await blobQueueOf(ports);
-  const allRead = waitingIn(blobQueue) + deadIn(blobQueue) === 0;
-
-  // Expiry comes first, since compaction finishes its work. Deletes are erased even if it fails.
-  await expireIfDue(ports).finally(() => compactIfDue(ports, allRead));
+  // On Azure the Durable host does this, and its refusal must not keep deleted posts from being erased.
+  await pruneJoins(ports).finally(() => pruneAndErase(ports));
 }
 
 export const upkeep = (ports: Ports): Promise<void> =>
