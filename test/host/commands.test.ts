@@ -38,6 +38,8 @@ test("ingest accounts for every record, and counters reads the board", async () 
   const summary = await ingest([...tweets(0, 40), regretted, "{ cut off"]);
   expect(summary).toMatchObject({ records: 42, stored: 37, filtered: 4, rejected: 1 });
   expect(await run("counters")).toMatchObject({ posts: 37, vulgar: 17 });
+  // The stages' last counts are saved although no more work comes.
+  await vi.waitUntil(async () => (await run("status")).lastStoredAt, { timeout: 60_000 });
 });
 
 test("sql, ask, trending and export read the lake", async () => {

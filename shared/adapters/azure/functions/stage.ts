@@ -1,6 +1,8 @@
 import type { InvocationContext, ServiceBusQueueFunctionOptions } from "@azure/functions";
+import { saveActivity } from "../../../pipeline/activity.ts";
 import { STAGES, type StageName } from "../../../pipeline/topology.ts";
 import { type Delivery, runDelivery } from "../../../pipeline/trickle.ts";
+import type { Ports } from "../../../ports/index.ts";
 import { messageOf } from "../../../util/errors.ts";
 import { BUS_CONNECTION } from "../config.ts";
 import { withBodies } from "../large-bodies.ts";
@@ -14,6 +16,15 @@ type StageFunction = ServiceBusQueueFunctionOptions<Buffer | Buffer[] | undefine
 
 /** These run `store` for a trickle, and so signal its Counters. */
 const TAKE_TRICKLES: readonly StageName[] = ["archive", "language"];
+
+const LULL_MILLISECONDS = 1000;
+let lull: NodeJS.Timeout | undefined;
+
+/** Counts are saved only now and then as work is done, and nothing tells an instance that it has had its last message. */
+function saveActivityAtLull(ports: Ports): void {
+  clearTimeout(lull);
+  lull = setTimeout(() => saveActivity(ports), LULL_MILLISECONDS).unref();
+}
 
 function deliveryOf(context: InvocationContext): Delivery {
   const { deliveryCount, deliveryCountArray } = context.triggerMetadata ?? {};
@@ -45,7 +56,7 @@ export function stageFunction(name: StageName): StageFunction {
         requeue: (bodies) => ports.bus.send(queue as "posts", bodies),
         warn: (message) => context.warn(message),
         clock: ports.clock,
-      });
+      }).finally(() => saveActivityAtLull(ports));
     },
   };
 }
