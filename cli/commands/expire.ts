@@ -40,7 +40,7 @@ async function erase(given: string | undefined, options: Options, collection: Co
   const plan = await planExpiry(ports, isSuperseded ? standing : asked);
 
   if (!options.yes) {
-    say(`From the collection ${collection.name}, this erases ${postsGoing(plan)}.`);
+    say(`From ${collection.name}, this erases ${postsGoing(plan)}.`);
     mentionUndated(plan);
     say("It also erases older records in the raw archive that were never stored, and keeps out any that come later.");
     say("A newer repost or quote stays, with its copy of the older post's text. It can't be undone.");

@@ -22,7 +22,7 @@ const SHOWN_POSTS = 5;
 function describe({ posts }: ForgetPlan, collection: string): void {
   const reposts = posts.filter(({ post }) => post.kind === "repost").length;
   const among = reposts > 0 ? ` (${plural(reposts, "repost")} among them)` : "";
-  say(`This erases ${plural(posts.length, "stored post")}${among} from the collection ${collection}.`);
+  say(`This erases ${plural(posts.length, "stored post")}${among} from ${collection}.`);
   for (const { post } of posts.slice(0, SHOWN_POSTS)) {
     const by = `${post.author ?? ""}${post.kind === "repost" ? ` reposting ${post.refers_to_author ?? ""}` : ""}`;
     say(`  ${post.source}  ${post.id}  ${by}  ${post.text.replace(/\s+/g, " ").replace(/^(.{60}).+/u, "$1…")}`);

@@ -97,7 +97,7 @@ export interface AzureConfig {
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-export const SAVE_OUTPUTS = `az deployment group show -g GROUP -n DEPLOYMENT --query properties.outputs > ${OUTPUTS_FILE}`;
+export const SAVE_OUTPUTS = `az deployment group show -g GROUP -n main --query properties.outputs > ${OUTPUTS_FILE}`;
 
 /** From environment variables alone, as the function app has them. */
 export function azureConfig(env: Environment = process.env): AzureConfig {
@@ -156,7 +156,9 @@ export const hasAddresses = (env: Environment): boolean =>
 export function commandLineConfig(env: Environment = process.env): AzureConfig {
   if (hasAddresses(env)) return azureConfig(env);
   if (!env[CLI_SETTINGS.outputs] && !existsSync(OUTPUTS_FILE)) {
-    throw new InputError(`--azure needs the deployment's outputs. Save them in this folder with: ${SAVE_OUTPUTS}`);
+    throw new InputError(
+      `--azure needs the deployment's outputs. Save them in this folder with: ${SAVE_OUTPUTS}\nOr set ${CLI_SETTINGS.outputs} to the ${OUTPUTS_FILE} that "npm run deploy" saved.`,
+    );
   }
   const output = readOutputs(outputsFileOf(env));
   const settings = Object.entries({ ...ENDPOINTS, routeByMood: APP_SETTINGS.routeByMood });

@@ -124,7 +124,7 @@ function examineOutputs(env: Environment): Finding {
     return failed(
       messageOf(error).replace(/ Save (it|them)\b.*/s, ""),
       { advice: "If nothing is deployed yet, in a checkout", command: "npm run deploy -- --region REGION" },
-      { advice: "Or save a deployment's outputs", command: SAVE_OUTPUTS.replace("DEPLOYMENT", "main") },
+      { advice: "Or save a deployment's outputs", command: SAVE_OUTPUTS },
     );
   }
 }
