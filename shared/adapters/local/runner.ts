@@ -9,6 +9,7 @@ import type { OutageWatcher, WorkOptions } from "../../ports/index.ts";
 import { rollUp } from "../../storage/roll-up.ts";
 import { loadSettings } from "../../storage/settings.ts";
 import { backOff } from "../../util/back-off.ts";
+import { MINUTE } from "../../util/durations.ts";
 import { messageOf } from "../../util/errors.ts";
 import { sweepTemporaryFiles } from "./blobs.ts";
 import type { LocalPorts } from "./ports.ts";
@@ -19,6 +20,10 @@ import { queueOf, TASKS, work, workOn } from "./worker.ts";
 // SQLite has one writer at a time, so more threads than this only add memory.
 const MOST_THREADS = 6;
 const BLOBS_WORTH_THREADS = 4;
+/** New threads must load their models again, so those of a backlog wait this long for another. */
+const THREADS_LINGER = 2 * MINUTE;
+
+type Loop = (until: AbortSignal) => Promise<void>;
 
 /** Runs `task` again and again, pausing long enough that it takes at most a tenth of the time. */
 async function repeat(milliseconds: number, stop: AbortSignal, task: () => Promise<void>): Promise<void> {
@@ -54,7 +59,7 @@ async function outlastFailures(loop: () => Promise<void>, onOutage: OutageWatche
 
 /**
  * Stands in for the Functions host while `job` runs. Light work is done on this thread, which starts at once, or for a
- * server on one other. For bulk, a thread for each core takes over.
+ * server on one other. For bulk, a thread for each core takes over, and so it does for as long as there is a backlog.
  */
 export async function runPipeline<Result>(
   ports: LocalPorts,
@@ -65,22 +70,48 @@ export async function runPipeline<Result>(
   const bulk = isMuchComing && (await wouldThreadsHelp(ports));
   const stop = new AbortController();
   const failure = new AbortController();
-  const handOver = new AbortController();
-  const running: Promise<void>[] = [];
+  const running = new Set<Promise<void>>();
   const guarded = (loop: () => Promise<void>, until: AbortSignal): Promise<void> =>
     onOutage ? outlastFailures(loop, onOutage, until) : loop().catch((error: unknown) => failure.abort(error));
-  const start = (loop: () => Promise<void>): void => void running.push(guarded(loop, stop.signal));
-  const startThreads = (): void => {
-    handOver.abort();
-    tuneV8();
-    for (let count = Number(isServing && !bulk); count < Math.min(availableParallelism(), MOST_THREADS); count++)
-      start(() => workInThread(ports, stop.signal));
+  const start = (loop: () => Promise<void>, until = stop.signal): void => {
+    const ended: Promise<void> = guarded(loop, until).finally(() => running.delete(ended));
+    running.add(ended);
   };
+
+  let shift = new AbortController();
+  /** Ends the loops that it was last given, each after the message in hand, and starts these. */
+  const handOverTo = (loops: readonly Loop[]): void => {
+    shift.abort();
+    shift = new AbortController();
+    const until = AbortSignal.any([stop.signal, shift.signal]);
+    for (const loop of loops) start(() => loop(until), until);
+  };
+  // A server's own worker thread is in no shift, and stays throughout.
+  const hasOwnThread = isServing && !bulk;
+  const workLightly = (): void => handOverTo(hasOwnThread ? [] : [(until) => work(ports, until)]);
+  const startThreads = (): void => {
+    tuneV8();
+    const length = Math.min(availableParallelism(), MOST_THREADS) - Number(hasOwnThread);
+    handOverTo(Array.from({ length }, () => (until) => workInThread(ports, until)));
+  };
+
+  /** When a backlog was last seen, for as long as its threads run. */
+  let backlogAt: number | undefined;
   const supervise = async (): Promise<void> => {
     queues.takeBackFromDeadProcesses();
+    if (bulk) return;
     const blobs = waitingIn((await ports.bus.depths()).filter(({ queue }) => queue === "language"));
-    if (blobs < BLOBS_WORTH_THREADS || handOver.signal.aborted) return;
-    if ((await wouldThreadsHelp(ports)) && !stop.signal.aborted) startThreads();
+    if (blobs >= BLOBS_WORTH_THREADS) {
+      if (backlogAt === undefined) {
+        if (!(await wouldThreadsHelp(ports)) || stop.signal.aborted) return;
+        startThreads();
+      }
+      backlogAt = ports.clock.now();
+    } else if (backlogAt !== undefined && ports.clock.now() - backlogAt >= THREADS_LINGER && !stop.signal.aborted) {
+      backlogAt = undefined;
+      if (!hasOwnThread) ports.blobs.shelf = undefined;
+      workLightly();
+    }
   };
 
   // A container's process often has the id that the killed one before it had.
@@ -93,7 +124,7 @@ export async function runPipeline<Result>(
 
   if (bulk) startThreads();
   else if (isServing) start(() => workInThread(ports, stop.signal));
-  else start(() => work(ports, AbortSignal.any([stop.signal, handOver.signal])));
+  else workLightly();
   start(() => isolateSuspects(ports, stop.signal));
   start(() => repeat(200, stop.signal, supervise));
   // Each roll-up reads whole hours again, which a bulk job would keep it doing.
