@@ -44,6 +44,8 @@ export const MIGRATIONS: readonly Migration[] = [
   { run: noteBusyCounters },
   // Small files share blobs and rows of `files`, which older programs would misread.
   {},
+  // Bans are merged, and an older program could write one where nobody reads it.
+  {},
 ];
 
 /** The format that this program writes. */

@@ -13,6 +13,7 @@ import { systemClock } from "../../shared/ports/clock.ts";
 import { counters } from "../../shared/reports/counters.ts";
 import { baselineFor } from "../../shared/reports/overview/baseline.ts";
 import { UTC } from "../../shared/reports/periods.ts";
+import { readBans } from "../../shared/storage/bookkeeping/bans.ts";
 import { moveCutOff } from "../../shared/storage/bookkeeping/cut-off.ts";
 import { DAY, HOUR } from "../../shared/util/durations.ts";
 import { seeded } from "../simulation/random.ts";
@@ -20,7 +21,7 @@ import { conversation, DIALECTS } from "../support/conversations.ts";
 import { descriptions, makeLabel } from "../support/labels.ts";
 import { fileOf } from "../support/pipeline.ts";
 import { collection } from "../support/quick-cli.ts";
-import { commit, status } from "../support/records.ts";
+import { accountEvent, commit, status } from "../support/records.ts";
 import { deleteOf, ndjson, tweet, tweetId } from "../support/tweets.ts";
 
 const iso = (time) => new Date(time).toISOString();
@@ -257,7 +258,9 @@ test("under retainDays, upkeep alone keeps every store of a stream level", async
   for (let day = 0; day < 5; day++) {
     time.ahead += DAY;
     const [at, first, mark] = [iso(ports.clock.now()), 10 * day, day < 2 ? "zqold" : "zqnew"];
+    const did = `did:plc:${mark}gone${day}`;
     await stream([
+      commit("a", "This goes with its account", { at, did }),
       tweet(first, `This shit is ${mark} #${mark}`, { at, author: mark }),
       tweet(first + 1, `This ${mark} is taken back`, { at }),
       tweet(first + 3, `This ${mark} is dated far ahead`, { at: "2099-01-01T00:00:00Z" }),
@@ -265,8 +268,14 @@ test("under retainDays, upkeep alone keeps every store of a stream level", async
       `{ "text": "${mark} and cut`,
     ]);
     // The second run of upkeep finishes the posts that the first had subtracted.
-    await stream([deleteOf(first + 1), deleteOf(first + 2)]);
+    await stream([
+      deleteOf(first + 1),
+      deleteOf(first + 2),
+      accountEvent(did, "deleted", at),
+      commit("b", "This is dated far ahead, and its account has gone", { at: "2099-01-01T00:00:00Z", did }),
+    ]);
     const entries = [rowsIn(data, "post_keys"), rowsIn(data, "rows", "name IN ('manifests', 'rejects')")];
+    entries.push((await readBans(ports.keyValues)).all.size);
     sizes.push([(await counters(ports.board)).posts, ...entries, data.files("raw").length, data.files("index").length]);
   }
   expect(sizes[4]).toEqual(sizes[3]);

@@ -10,13 +10,15 @@ import { dropLimitsBefore } from "../../storage/bookkeeping/limits.ts";
 import { expireLake } from "../../storage/lake/expire.ts";
 import { DAY } from "../../util/durations.ts";
 import { noteErasedKeys } from "../forget/erase-history.ts";
+import { eraseFromArchive } from "../forget/erase-raw.ts";
 import { adoptUnknownBlobs } from "../rebuild.ts";
 import { compact } from "../upkeep/compact.ts";
 import { countsExpiredPosts, expireBoard } from "./board.ts";
 import { sweepDocuments } from "./documents.ts";
 import { eraseHandlesOfExpiredPosts } from "./handles.ts";
+import { type Limits, limitsOf } from "./limits.ts";
 import { busyBlobs, expireStuckPosts } from "./stuck.ts";
-import { type Limits, trimBlob } from "./trim-blob.ts";
+import { trimBlob } from "./trim-blob.ts";
 import { eraseUndatedCopies, postsToSubtract, subtract } from "./undated.ts";
 
 export interface Expiry {
@@ -26,21 +28,11 @@ export interface Expiry {
   damaged: string[];
 }
 
-/** A delete comes after its post, so the cut-off can take over from it, once compaction has acted on it. */
-async function limitsOf({ clock, keyValues }: Ports, { before, retainDays }: CutOff): Promise<Limits> {
-  if (retainDays === undefined) return { before };
-  const compactedAt = (await keyValues.get<number>("state", "compacted-at"))?.value ?? 0;
-  const earliest = Math.min(Date.parse(before), clock.now() - retainDays * DAY, compactedAt);
-  return { before, deletesBefore: new Date(earliest).toISOString() };
-}
+const losesDeletes = ({ name, times }: Manifest, { deletesBefore = "" }: Limits): boolean =>
+  times?.hasDeletes === true && new RecordTimes(name).arrival < deletesBefore;
 
-function isDue({ name, times }: Manifest, { before, deletesBefore = "" }: Limits): boolean {
-  return (
-    !times ||
-    holdsExpired(times, before) ||
-    (times.hasDeletes === true && new RecordTimes(name).arrival < deletesBefore)
-  );
-}
+const isDue = (manifest: Manifest, limits: Limits): boolean =>
+  !manifest.times || holdsExpired(manifest.times, limits.before) || losesDeletes(manifest, limits);
 
 /** Gives the damaged blobs, or nothing if queued messages must run first. Nothing is then removed, so the stores still agree. */
 async function expireArchive(ports: Ports, cutOff: CutOff): Promise<string[] | undefined> {
@@ -63,6 +55,8 @@ async function expireArchive(ports: Ports, cutOff: CutOff): Promise<string[] | u
   }
   if (hasSent) return undefined;
 
+  // A deleted post with no time, or a later one, may have come again since the last compaction. Only its delete leads to it.
+  if (idle.some((manifest) => losesDeletes(manifest, limits))) await eraseFromArchive(ports);
   await eraseUndatedCopies(ports, all, idle, before);
   const damaged: string[] = [];
   for (const manifest of idle) if (!(await trimBlob(ports, manifest, limits))) damaged.push(manifest.name);

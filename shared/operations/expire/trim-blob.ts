@@ -8,6 +8,7 @@ import { changeCutOff } from "../../storage/bookkeeping/cut-off.ts";
 import { dropSetAside } from "../../storage/bookkeeping/rejects.ts";
 import { noteErasedKeys } from "../forget/erase-history.ts";
 import { isExpiredDocument, removeDocuments } from "./documents.ts";
+import type { Limits } from "./limits.ts";
 import {
   BLANK,
   dropIfUnused,
@@ -20,12 +21,6 @@ import {
   saveBlob,
   withoutPosts,
 } from "./open-blob.ts";
-
-export interface Limits {
-  before: string;
-  /** Platforms' deletes that arrived before this go too. */
-  deletesBefore?: string;
-}
 
 /** For each line, whether the nearest dated post on either side of it has expired. */
 function besideExpired({ lines, times }: OpenBlob, before: string): boolean[] {
@@ -66,6 +61,11 @@ async function removePosts(ports: Ports, { name }: Manifest, keys: readonly stri
   await dropSetAside(ports.keyValues, name, new Set(keys));
 }
 
+const accountsDeletedBy = (lines: readonly Line[]): string[] =>
+  lines
+    .flatMap(({ readings }) => readings)
+    .flatMap((each) => (each.kind === "notice" && each.notice.type === "delete-account" ? each.notice.accountId : []));
+
 /** Says whether all of the blob could be read. None of its batches may be on its way to the store. */
 export async function trimBlob(ports: Ports, manifest: Manifest, { before, deletesBefore }: Limits): Promise<boolean> {
   const blob = await openBlob(ports, manifest);
@@ -89,10 +89,12 @@ export async function trimBlob(ports: Ports, manifest: Manifest, { before, delet
     const keys = posts.map(({ key }) => key);
     await removePosts(ports, manifest, keys, before);
   }
-  const { deleted } = keyListsOf(blob.lines.filter((_, at) => lines[at] === BLANK));
+  const dropped = blob.lines.filter((_, at) => lines[at] === BLANK);
+  const { deleted } = keyListsOf(dropped);
   if (deleted.length > 0) {
     await changeCutOff(ports.keyValues, (old) => (old.hasDroppedDeletes ? undefined : { hasDroppedDeletes: true }));
-    await removeDocuments(ports, deleted, ({ version }) => version === DELETED);
+    const ofAccounts = await ports.posts.keysOfAccounts(accountsDeletedBy(dropped));
+    await removeDocuments(ports, [...deleted, ...ofAccounts], ({ version }) => version === DELETED);
   }
 
   // What cannot be read of a damaged blob goes with the blob, once its manifest shows that all of it has expired.

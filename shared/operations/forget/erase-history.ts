@@ -1,4 +1,5 @@
 import { revisionOf } from "../../pipeline/counting/history.ts";
+import { accountIfInKey } from "../../pipeline/counting/upsert.ts";
 import type { Ports } from "../../ports/index.ts";
 import type { PostDocument, PostStore, Tagged } from "../../ports/post-store.ts";
 import { digest } from "../../util/digest.ts";
@@ -40,7 +41,8 @@ async function clearRevisions(
         const revisions = document.revisions.map((revision, index) =>
           index < clearable ? { idempotencyKey: revision.idempotencyKey } : revision,
         );
-        return { document: { ...document, account: undefined, layers: undefined, extra: undefined, revisions }, etag };
+        const account = accountIfInKey(document.key, document.account);
+        return { document: { ...document, account, layers: undefined, extra: undefined, revisions }, etag };
       }),
     );
   }
@@ -77,7 +79,7 @@ export async function eraseHistories(
   for await (const page of pages) {
     for (const document of page) {
       const { key, post, account, extra, revisions } = document;
-      if (!post && (account || extra || revisions.some(({ facts }) => facts)))
+      if (!post && (account !== accountIfInKey(key, account) || extra || revisions.some(({ facts }) => facts)))
         revisionsOf.set(key, revisionOf(document));
     }
     if (revisionsOf.size < KEYS_IN_MEMORY) continue;

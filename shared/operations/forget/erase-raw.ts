@@ -151,7 +151,7 @@ async function eraseFromBlob(
   const gone = postsByLine.flat().filter(({ key, post }) => shouldErase({ ...post, key }));
   const known = await ports.posts.read([...new Set(gone.map(({ key }) => key))]);
   const withTraces = gone.filter(({ key, post }) => post.extra || known.has(key));
-  await blockKeys(ports.posts, [...new Set(withTraces.map(({ key }) => key))]);
+  await blockKeys(ports.posts, withTraces);
   const repacked = await gzipRaw(Buffer.concat(kept));
   // A blob that was cut short stays so, or nothing would show that it has lost records.
   await blobs.put(name, isWhole ? repacked : repacked.subarray(0, -TRAILER_BYTES));

@@ -1,9 +1,11 @@
 import type { Ports } from "../../ports/index.ts";
-import { readBans } from "../../storage/bookkeeping/bans.ts";
+import { mergeBans } from "../../storage/bookkeeping/ban-log.ts";
+import { dayOf, readBans } from "../../storage/bookkeeping/bans.ts";
 import { clearUpkeepFailure } from "../../storage/bookkeeping/upkeep-failure.ts";
 import { foldLake } from "../../storage/lake/fold.ts";
 import { foldHandles } from "../../storage/lake/fold-handles.ts";
 import { expiredHandles } from "../expire/handles.ts";
+import { firstDayOfBans } from "../expire/limits.ts";
 import { eraseFromPostStore } from "../forget/erase-history.ts";
 import { eraseFromArchive } from "../forget/erase-raw.ts";
 import { eraseFromLabels } from "../labels/erase.ts";
@@ -49,6 +51,9 @@ export async function compact(ports: Ports, { thorough = false } = {}): Promise<
   // Labels are checked against the Parquet files alone, which a failed fold leaves out of date.
   if (folded) await orElse(eraseFromLabels(ports, thorough), undefined);
   const merged = await orElse(mergeSmallBlobs(ports), 0);
+  // A step that failed may still need the bans that are due to expire.
+  const firstKept = failures.length === 0 ? await firstDayOfBans(ports) : undefined;
+  await orElse(mergeBans(ports.keyValues, { today: dayOf(ports.clock.now()), firstKept }), undefined);
   if (failures.length > 0) throw failures[0];
   await ports.keyValues.put("state", "compacted-at", startedAt);
   await clearUpkeepFailure(ports.keyValues);

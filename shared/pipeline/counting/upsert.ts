@@ -2,7 +2,7 @@ import { type Facts, factsOf, minuteOf } from "../../model/board/facts.ts";
 import { COLUMN_LIST } from "../../model/columns.ts";
 import type { Horizon } from "../../model/eras.ts";
 import type { Item } from "../../model/messages.ts";
-import type { EnrichedPost } from "../../model/post.ts";
+import type { EnrichedPost, Post } from "../../model/post.ts";
 import { deletableAccountOf } from "../../platforms/registry.ts";
 import type { PostDocument, PostStore, Revision, Tagged } from "../../ports/post-store.ts";
 import { withoutBannedCopies } from "../../storage/bookkeeping/bans.ts";
@@ -136,17 +136,23 @@ export async function upsertPosts(
   return items.map((item) => results.get(item.key) as UpsertResult);
 }
 
+/** A deleted post keeps its account where its key spells that out anyway, so that it can expire with the account's ban. */
+export const accountIfInKey = (key: string, account: string | undefined): string | undefined =>
+  account && key.includes(account) ? account : undefined;
+
 /**
- * Marks as deleted those of `keys` that have no visible post, so that no upsert can store them later. No count changes,
- * so it does no harm if two deliveries of one message block different keys.
+ * Marks as deleted the keys of those of `posts` that are not shown, so that no upsert can store them later. No count
+ * changes, so it does no harm if two deliveries of one message block different keys.
  */
-export async function blockKeys(store: PostStore, keys: readonly string[]): Promise<void> {
-  for (let pending = keys; pending.length > 0; ) {
+export async function blockKeys(store: PostStore, posts: readonly { key: string; post: Post }[]): Promise<void> {
+  const accounts = new Map(posts.map(({ key, post }) => [key, accountIfInKey(key, deletableAccountOf(post))]));
+  for (let pending = [...accounts.keys()]; pending.length > 0; ) {
     const found = await store.read(pending);
     const writes = pending.flatMap((key): Tagged[] => {
       const { document, etag } = found.get(key) ?? {};
       if (document?.post || document?.version === DELETED) return [];
-      return [{ document: { key, version: DELETED, ...withRevision(document, { idempotencyKey: "ban" }) }, etag }];
+      const history = withRevision(document, { idempotencyKey: "ban" });
+      return [{ document: { key, version: DELETED, account: accounts.get(key), ...history }, etag }];
     });
     pending = writes.length > 0 ? await store.write(writes) : [];
   }

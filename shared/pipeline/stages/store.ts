@@ -4,7 +4,8 @@ import type { StoreBatch } from "../../model/messages.ts";
 import { withFindings } from "../../model/post.ts";
 import { encode, encodePosts } from "../../model/wire.ts";
 import type { Ports } from "../../ports/index.ts";
-import { accountBan, addBans, isBanned, readBans } from "../../storage/bookkeeping/bans.ts";
+import { arrivalDateOf } from "../../storage/archive/raw.ts";
+import { accountBan, addBans, dayOf, isBanned, readBans } from "../../storage/bookkeeping/bans.ts";
 import { isInExpiredMinute, readCutOff } from "../../storage/bookkeeping/cut-off.ts";
 import { countExpired, writeReceipt } from "../../storage/bookkeeping/receipts.ts";
 import { recordSetAside } from "../../storage/bookkeeping/rejects.ts";
@@ -72,15 +73,18 @@ const wordListsFrom =
 
 export async function store(batch: StoreBatch, ports: Ports): Promise<void> {
   const { blobs, clock, entities, posts, keyValues } = ports;
-  await addBans(keyValues, (batch.deletedAccounts ?? []).map(accountBan), false);
-  await addBans(keyValues, batch.forgotten ?? [], true);
+  if (batch.deletedAccounts?.length) {
+    const arrivedAt = Date.parse(arrivalDateOf(batch.blob) ?? "") || clock.now();
+    await addBans(keyValues, batch.deletedAccounts.map(accountBan), dayOf(arrivedAt));
+  }
+  await addBans(keyValues, batch.forgotten ?? []);
   const [{ all: bans, requested }, cutOff] = await Promise.all([readBans(keyValues), readCutOff(keyValues)]);
   // The cut-off may have moved since the batch was made.
   const hasExpired = (time: string | undefined): boolean => isInExpiredMinute(time, cutOff?.before);
   const items = cutOff ? batch.items.filter(({ post }) => !hasExpired(post?.created_at)) : batch.items;
   await blockKeys(
     posts,
-    items.flatMap(({ key, post }) => (post && isBanned(bans, post, key) ? key : [])),
+    items.flatMap(({ key, post }) => (post && isBanned(bans, post, key) ? { key, post } : [])),
   );
 
   const { era, idempotencyKey, settled, close } = await openTicket(idempotencyKeyOf(batch), ports);

@@ -3,7 +3,9 @@ import type { PostIdentity } from "../../platforms/reading.ts";
 import { eraseFromPost, type Holdings } from "../../platforms/table/erase.ts";
 import type { KeyValueStore } from "../../ports/key-values.ts";
 import { digest } from "../../util/digest.ts";
+import { DAY } from "../../util/durations.ts";
 import { slices } from "../../util/iterables.ts";
+import { HASHES_AN_ENTRY, type NumberedEntry, nextNumber, readEntries, sortOut, writeEntry } from "./ban-log.ts";
 
 // A ban deletes posts that are known by something other than their key, whether they came before it or come after.
 // Bans are hashes, so that keeping one keeps nobody's name.
@@ -51,46 +53,62 @@ export const withoutBannedCopies = (
 ): Holdings | undefined =>
   bans.size === 0 ? undefined : eraseFromPost({ ...post, key }, (copy) => isBanned(bans, copy, undefined));
 
-interface Entry {
-  hashes: string[];
-  /** Made by `forget`, not by a platform. */
-  requested: boolean;
-}
-
 export interface Bans {
   all: Set<string>;
+  /** Those that `forget` made, which never expire. */
   requested: Set<string>;
-  entries: number;
+  /** For each deleted account, the last day on which a notice of it arrived. */
+  days: Map<string, number>;
+  /** The number of the first entry that has not been read. */
+  next: number;
 }
 
-const HASHES_AN_ENTRY = 2000;
-const entryKey = (index: number): string => String(index).padStart(10, "0");
+/** Counted from 1970, in UTC. */
+export const dayOf = (time: number): number => Math.floor(time / DAY);
 
-// The table is a numbered log that only grows, so a process reads each entry once.
-const known = new WeakMap<KeyValueStore, Bans>();
+/** Later than any day. */
+const UNDATED = 2 ** 30 - 1;
 
-export async function readBans(keyValues: KeyValueStore): Promise<Bans> {
-  const bans = known.get(keyValues) ?? { all: new Set(), requested: new Set(), entries: 0 };
-  known.set(keyValues, bans);
-  for await (const { key, value } of keyValues.list<Entry>("bans", { from: entryKey(bans.entries) })) {
-    for (const hash of value.hashes) {
+function takeIn(bans: Bans, entries: readonly NumberedEntry[]): Bans {
+  for (const { hashes, requested, days } of entries) {
+    for (const [at, hash] of hashes.entries()) {
       bans.all.add(hash);
-      if (value.requested) bans.requested.add(hash);
+      if (requested) bans.requested.add(hash);
+      else bans.days.set(hash, Math.max(days?.[at] ?? UNDATED, bans.days.get(hash) ?? 0));
     }
-    bans.entries = Math.max(bans.entries, Number(key) + 1);
   }
+  bans.next = Math.max(bans.next, nextNumber(entries));
   return bans;
 }
 
-export async function addBans(keyValues: KeyValueStore, hashes: readonly string[], requested: boolean): Promise<void> {
-  for (const slice of slices(hashes, HASHES_AN_ENTRY)) {
+const known = new WeakMap<KeyValueStore, Bans>();
+
+/** Reads only what is new to this process, unless there has been a merge, which may have dropped some. */
+export async function readBans(keyValues: KeyValueStore): Promise<Bans> {
+  const old = known.get(keyValues);
+  if (old) {
+    const added = await readEntries(keyValues, old.next);
+    if (!added.some(({ retires }) => retires)) return takeIn(old, added);
+  }
+  const { live } = sortOut(await readEntries(keyValues));
+  const bans = takeIn({ all: new Set(), requested: new Set(), days: new Map(), next: 0 }, live);
+  known.set(keyValues, bans);
+  return bans;
+}
+
+/** With a `day`, they are a platform's, and expire by it. Without, they are `forget`'s. */
+export async function addBans(keyValues: KeyValueStore, hashes: readonly string[], day?: number): Promise<void> {
+  const requested = day === undefined;
+  for (const slice of slices([...new Set(hashes)], HASHES_AN_ENTRY)) {
+    // Only reading an entry back shows that it counts, since a merge may have retired its number meanwhile.
     for (;;) {
       const bans = await readBans(keyValues);
-      const entry: Entry = {
-        hashes: slice.filter((hash) => !(requested ? bans.requested : bans.all).has(hash)),
-        requested,
-      };
-      if (entry.hashes.length === 0 || (await keyValues.swap("bans", entryKey(bans.entries), entry, undefined))) break;
+      const missing = slice.filter((hash) =>
+        requested ? !bans.requested.has(hash) : (bans.days.get(hash) ?? -1) < day,
+      );
+      if (missing.length === 0) break;
+      const days = requested ? undefined : missing.map(() => day);
+      await writeEntry(keyValues, bans.next, { hashes: missing, requested, days });
     }
   }
 }
