@@ -10,14 +10,18 @@ export function jetstreamInventor(): (now: number) => string {
   const random = seeded(23);
   const nextTweet = tweetInventor(1);
   const recent: { did: string; rkey: string; createdAt: string }[] = [];
+  const names = Array.from({ length: ACCOUNTS }, (_, account) => `did:plc:example${account}`);
   let events = 0;
 
   return (now) => {
     const number = ++events;
-    const head = { time_us: now * 1000, did: `did:plc:example${Math.floor(random.next() * ACCOUNTS)}` };
+    const account = Math.floor(random.next() * ACCOUNTS);
+    const head = { time_us: now * 1000, did: names[account] as string };
     const draw = recent.length > 0 ? random.next() : 0;
     if (draw >= 0.99) {
-      const did = `did:plc:gone${number}`;
+      // Its posts go with it, and a new account takes its place.
+      const { did } = head;
+      names[account] = `did:plc:example${ACCOUNTS + number}`;
       return JSON.stringify({ ...head, did, kind: "account", account: { active: false, did, status: "deleted" } });
     }
     const fresh = { did: head.did, rkey: `post${number}`, createdAt: new Date(now).toISOString() };

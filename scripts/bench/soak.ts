@@ -12,17 +12,17 @@ import { Command } from "commander";
 import { type WebSocket, WebSocketServer } from "ws";
 import { printTable } from "../../cli/output/table.ts";
 import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
-import { isIdle } from "../../shared/pipeline/backlog.ts";
+import { isIdle, waitingIn } from "../../shared/pipeline/backlog.ts";
 import { withLease } from "../../shared/storage/archive/lease.ts";
 import { readSources } from "../../shared/storage/bookkeeping/live-sources.ts";
-import { DAY, HOUR, MINUTE } from "../../shared/util/durations.ts";
+import { DAY, MINUTE } from "../../shared/util/durations.ts";
 import { grouped } from "../../shared/util/numbers.ts";
 import { CLI, compiled } from "./process.ts";
 import { jetstreamInventor } from "./soak-events.ts";
 import { sizesOf, tablesOf } from "./soak-sizes.ts";
 
-/** Twice a day comes a burst of this many chunks, each of this many events. */
-const BURST = { chunks: 40, events: 10 };
+/** Each day comes a burst of this many chunks, each of this many events. */
+const BURST = { chunks: 40, events: 20 };
 const ROWS = 7;
 const REPLAY_EVERY_DAYS = 8;
 const MEGABYTE = 1024 * 1024;
@@ -77,14 +77,20 @@ async function soak(socket: WebSocket, stream: ChildProcess): Promise<void> {
   let sent = 0;
   const isArchived = async (): Promise<boolean> => (await readSources(ports.keyValues, now()))[0]?.records === sent;
 
-  async function halfADay(): Promise<void> {
+  const blobsWaiting = async (): Promise<number> =>
+    waitingIn((await ports.bus.depths()).filter(({ queue }) => queue === "language"));
+
+  async function passADay(hasReplay: boolean): Promise<void> {
     for (let chunk = 0; chunk < BURST.chunks; chunk++) {
       for (let event = 0; event < BURST.events; event++) socket.send(nextEvent(now()));
       sent += BURST.events;
       await setTimeout(50);
+      // On a slow machine the burst would otherwise be a backlog, and start threads.
+      await until("a chunk to be read", async () => (await blobsWaiting()) < 2);
     }
     await until("the burst to be stored", async () => (await isArchived()) && isIdle(ports));
-    jump(12 * HOUR);
+    if (hasReplay) await start("replay").ended;
+    jump(DAY);
     const due = now();
     const compactedAt = async (): Promise<number> =>
       (await ports.keyValues.get<number>("state", "compacted-at"))?.value ?? 0;
@@ -92,9 +98,7 @@ async function soak(socket: WebSocket, stream: ChildProcess): Promise<void> {
   }
 
   for (let day = 1; day <= days; day++) {
-    await halfADay();
-    if (day % REPLAY_EVERY_DAYS === 0) await start("replay").ended;
-    await halfADay();
+    await passADay(day % REPLAY_EVERY_DAYS === 0);
     if (day % Math.ceil(days / ROWS) !== 0 && day < days) continue;
     stream.send("memory");
     const [{ rss, heapUsed }] = (await once(stream, "message")) as [NodeJS.MemoryUsage];
