@@ -215,6 +215,21 @@ test("an undated row goes with its dated post, and the others stay and are count
   expect(await data.json("verify")).toMatchObject({ posts: 1, differences: [] });
 });
 
+test("a row whose date was corrected goes by the corrected one, and no replay brings it back", async () => {
+  const data = collection();
+  const table = (first, second) =>
+    fileOf(
+      `id,date,text\n1,${first}-05-01 10:00,The service was terrible and slow zqoldrow\n2,${second}-05-01 10:00,The service at the cafe was wonderful\n`,
+      "survey.csv",
+    );
+  await data.json("ingest", table(2022, 2018));
+  await data.json("ingest", "--table", "same", table(2017, 2023));
+  expect(await data.json("expire", "--before", "2020", "--yes")).toMatchObject({ expired: 1, kept: 1 });
+  expect(await traces(data)).toEqual([]);
+  await data.json("replay");
+  expect(await data.sql("SELECT id, year(created_at) AS year FROM posts")).toEqual([{ id: "2", year: 2023 }]);
+});
+
 test("expire reaches a batch that is stuck among the dead letters and in its Join", async () => {
   const data = collection();
   await data.ingest([tweet(7, "An earlier post", { at: daysAgo(1) })]);
@@ -318,6 +333,9 @@ test("retainDays does not wipe a collection of old posts unless that is confirme
   expect(await data.json("expire", "--yes")).toMatchObject({ expired: 1, kept: 0 });
   expect(await data.json("status")).toMatchObject({ retention: { retainDays: 30, warning: null } });
   expect(await data.run(["expire", "--lift"])).toMatchObject({ status: 1 });
+
+  const { stderr } = await data.run(["replay", "--settings", settingsOf({ languages: ["en"] })]);
+  expect(stderr).toMatch(/posts no longer expire.*"retainDays": 30/);
 });
 
 test("comparisons and a report know that the time before the cut-off is not a quiet one", async () => {

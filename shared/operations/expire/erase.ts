@@ -14,12 +14,13 @@ import { eraseFromArchive } from "../forget/erase-raw.ts";
 import { adoptUnknownBlobs } from "../rebuild.ts";
 import { compact } from "../upkeep/compact.ts";
 import { countsExpiredPosts, expireBoard } from "./board.ts";
+import { eraseCopiesInTables } from "./copies.ts";
 import { sweepDocuments } from "./documents.ts";
 import { eraseHandlesOfExpiredPosts } from "./handles.ts";
 import { type Limits, limitsOf } from "./limits.ts";
 import { busyBlobs, expireStuckPosts } from "./stuck.ts";
 import { trimBlob } from "./trim-blob.ts";
-import { eraseUndatedCopies, postsToSubtract, subtract } from "./undated.ts";
+import { postsToSubtract, subtract } from "./undated.ts";
 
 export interface Expiry {
   /** False if it waits for queued messages, and must run again. */
@@ -57,7 +58,7 @@ async function expireArchive(ports: Ports, cutOff: CutOff): Promise<string[] | u
 
   // A deleted post with no time, or a later one, may have come again since the last compaction. Only its delete leads to it.
   if (idle.some((manifest) => losesDeletes(manifest, limits))) await eraseFromArchive(ports);
-  await eraseUndatedCopies(ports, all, idle, before);
+  await eraseCopiesInTables(ports, all, idle, before);
   const damaged: string[] = [];
   for (const manifest of idle) if (!(await trimBlob(ports, manifest, limits))) damaged.push(manifest.name);
   if (due.some(({ name, times }) => times && busy.has(name))) await ports.keyValues.put(...LATE_ARRIVALS, true);
