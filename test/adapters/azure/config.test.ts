@@ -59,5 +59,5 @@ test("--azure with no configuration says what to do", async () => {
   const env = Object.fromEntries(unset.map((name) => [name, undefined]));
   const { status, stderr } = await tattletale(["tail", "--azure"], { cwd: scratch(), env });
   expect(status).toBe(1);
-  expect(stderr).toMatch(/^--azure needs the deployment's outputs\..*> azure-outputs\.json\n$/);
+  expect(stderr).toMatch(/^--azure needs the deployment's outputs\..*> azure-outputs\.json\nOr set .*\n$/);
 });

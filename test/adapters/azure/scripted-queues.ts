@@ -15,6 +15,7 @@ export function scriptedQueues(countsAt) {
       batchLimit: { posts: 100 },
       depths: async () => QUEUES.map((queue) => ({ queue, waiting: counts()[queue] ?? 0, dead: 0 })),
     },
+    blobs: {},
     entities: { waiting: async () => counts().entities ?? 0 },
   };
 }
