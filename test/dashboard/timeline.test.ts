@@ -30,7 +30,7 @@ function portsWith(times, { gaps = [], now = 4000 * DAY } = {}) {
   };
   const list = (table) =>
     table === "gaps" ? gaps.map(([from, to]) => ({ value: { from: iso(from), to: iso(to) } })) : [];
-  return { board, keyValues: { list }, clock: { now: () => START + now } };
+  return { board, keyValues: { list, get: async () => undefined }, clock: { now: () => START + now } };
 }
 
 const every = (step, from, to) => Array.from({ length: (to - from) / step }, (_, index) => from + index * step);

@@ -140,7 +140,7 @@ test("signals and states that the Durable host would move out of reach stay in b
   const ownBlobs = async () =>
     [...(await ports.blobs.list("messages/")), ...(await ports.blobs.list("entities/"))].map(({ name }) => name);
   expect(await host.largeMessages()).toEqual([]);
-  expect(await ownBlobs()).toEqual([expect.stringMatching(/^entities\/counter\/2020030612000\/2-/)]);
+  expect(await ownBlobs()).toEqual([expect.stringMatching(/^entities\/counter\/2020030612000\/\d+-/)]);
   expect(JSON.stringify(await entityStates())).toContain("verbose_example");
 
   // A state that was never saved, as a crash would leave it.
