@@ -50,8 +50,8 @@ async function timeNetwork(base: string): Promise<string> {
   return `${((await network) / 1000).toFixed(1)} s; the slowest of ${waits.length} other requests took ${Math.round(Math.max(...waits))} ms`;
 }
 
-/** Times each command as a whole process, each API call as a whole request, the graph, and an export of every post. */
-export async function timeAnswers(folder: string, scratch: string, report: Report): Promise<void> {
+/** Times each command as a whole process, and each API call as a whole request. */
+export async function timeAnswers(folder: string, report: Report): Promise<void> {
   for (const command of COMMANDS) {
     const args = command === "--help" ? [command] : [...command.split(" "), "--data", folder];
     report(command, `${(await median(async () => (await measure(CLI, ...args)).seconds)).toFixed(2)} s`);
@@ -69,9 +69,13 @@ export async function timeAnswers(folder: string, scratch: string, report: Repor
       };
       report(`GET /api/${address}`, `${Math.round(await median(request))} ms`);
     }
-    report("GET /api/network", await timeNetwork(base));
   });
+}
 
+export async function timeGraphAndExport(folder: string, scratch: string, report: Report): Promise<void> {
+  await beside(["serve", "--port", "0", "--data", folder], async ({ stdout }) =>
+    report("GET /api/network", await timeNetwork(await dashboardAddress(stdout as Readable))),
+  );
   const csv = join(scratch, "export.csv");
   for (const command of [["graph"], ["export", "--out", csv]]) {
     const { seconds, peakMegabytes } = await measure(CLI, ...command, "--data", folder);

@@ -3,7 +3,7 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Command, Option } from "commander";
 import { messageOf } from "../../shared/util/errors.ts";
-import { timeAnswers } from "./answers.ts";
+import { timeAnswers, timeGraphAndExport } from "./answers.ts";
 import { FILES, timeFiles } from "./files.ts";
 import { growLake } from "./grow.ts";
 import { type Shape, tweetsIn, writeInput } from "./input.ts";
@@ -115,7 +115,7 @@ async function sparse(): Promise<void> {
 async function answers(records: number): Promise<void> {
   prepare("all English, for the questions", { records, englishShare: 1 });
   await ingest(records);
-  await timeAnswers(folder, scratch, report);
+  await timeAnswers(folder, report);
 }
 
 /** A larger study is grown from one of this size. */
@@ -144,6 +144,7 @@ async function questions(records: number): Promise<void> {
   const counted = await measure(CLI, "sql", "SELECT count(*) AS posts FROM posts", "--json", "--data", data);
   report("Posts", whole(JSON.parse(counted.stdout)[0].posts));
   await timeQuestions(data, scratch, report);
+  await timeGraphAndExport(data, scratch, report);
 }
 
 async function files(): Promise<void> {
