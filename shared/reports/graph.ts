@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { limitMemory } from "../storage/lake/duckdb.ts";
-import type { Held, Lake } from "../storage/lake/reader.ts";
+import { chunksOf, type Held, type Lake } from "../storage/lake/reader.ts";
 import type { Filter } from "./filter.ts";
 import {
   isDirected,
@@ -52,14 +52,12 @@ const RANKS_AT_A_TIME = 20_000;
 async function readArcs({ connection }: Lake, { table, count }: Held): Promise<Arcs> {
   const arcs = { tails: new Int32Array(count), heads: new Int32Array(count), weights: new Float64Array(count) };
   let read = 0;
-  for await (const chunk of await connection.stream(`SELECT tail, head, weight FROM ${table}`)) {
+  for await (const chunk of chunksOf(await connection.stream(`SELECT tail, head, weight FROM ${table}`), count)) {
     [arcs.tails, arcs.heads, arcs.weights].forEach((values, at) => {
       values.set(chunk.getColumnValues(at) as number[], read);
     });
     read += chunk.rowCount;
   }
-  // A stream that fails just ends.
-  if (read < count) throw new Error(`DuckDB stopped ${count - read} edges short of the graph.`);
   return arcs;
 }
 

@@ -221,12 +221,21 @@ const PAGE_BYTES = 4e6;
 const sizeOf = (cell: Value): number =>
   typeof cell === "string" ? cell.length : Array.isArray(cell) ? 32 * cell.length : 8;
 
-export async function* pagesOf<Shape>(result: DuckDBResult, count: number): AsyncIterable<Shape[]> {
-  const names = result.deduplicatedColumnNames();
+/** DuckDB's own pieces of a result that should have `count` rows. */
+export async function* chunksOf(result: DuckDBResult, count: number): AsyncIterable<DuckDBDataChunk> {
   let left = count;
   for await (const chunk of result) {
+    left -= chunk.rowCount;
+    yield chunk;
+  }
+  // A stream that fails just ends.
+  if (left > 0) throw new Error(`DuckDB stopped ${left} rows short of the result.`);
+}
+
+export async function* pagesOf<Shape>(result: DuckDBResult, count: number): AsyncIterable<Shape[]> {
+  const names = result.deduplicatedColumnNames();
+  for await (const chunk of chunksOf(result, count)) {
     const { rowCount } = chunk;
-    left -= rowCount;
     for (let index = 0; index < rowCount; ) {
       const page: Shape[] = [];
       for (let bytes = 0; index < rowCount && bytes < PAGE_BYTES; index++) {
@@ -237,12 +246,6 @@ export async function* pagesOf<Shape>(result: DuckDBResult, count: number): Asyn
       yield page;
     }
   }
-  refuseShortfall(left);
-}
-
-/** A stream that fails just ends. */
-function refuseShortfall(left: number): void {
-  if (left > 0) throw new Error(`DuckDB stopped ${left} rows short of the result.`);
 }
 
 const columnsOf = (result: DuckDBResult): Column[] =>
@@ -356,17 +359,12 @@ async function readOnce<Result>(
       );
       await connection.run("SET preserve_insertion_order = false");
       const statement = bind(await connection.prepare(sql), parameters);
-      let left = count;
       try {
-        for await (const chunk of await statement.stream()) {
-          left -= chunk.rowCount;
-          take(chunk);
-        }
+        for await (const chunk of chunksOf(await statement.stream(), count)) take(chunk);
       } finally {
         statement.destroySync();
         await connection.run(`SET preserve_insertion_order = ${wasOrdered}`);
       }
-      refuseShortfall(left);
     };
 
     let mayBeLimited = !options.lean;
