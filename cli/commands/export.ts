@@ -109,7 +109,7 @@ export function register(program: Command): void {
   ])
     .option("--format <format>", `${EXPORT_FORMATS.join(", ")} (default: the ending of --out)`)
     .option("--out <file>", "the file to write (default: stdout)")
-    .option("--bom", "mark a CSV as UTF-8, so that a spreadsheet shows its accents")
+    .option("--bom", "mark a CSV as UTF-8, so that Excel shows its accents")
     .option("--sql <query>", "export this query's result in place of the posts")
     .addOption(new Option("--ids", "only the ids, one on each line").conflicts(["sql", "pseudonymise"]))
     .addOption(

@@ -42,10 +42,10 @@ export const SPREADSHEET_READINGS: readonly Reading[] = [
         name === "created_at" ? `${cell.replace(" ", "T")}.000Z` : cell,
       ),
   },
-  {
-    name: "LibreOffice: posts.csv, with its columns as Text",
-    read: (folder) => shown(resave(folder, "posts.csv", `csv:${UTF8_CSV}`, `${UTF8_CSV},${ALL_AS_TEXT}`), unguarded),
-  },
+  ...["posts.csv", "with-bom.csv"].map((file) => ({
+    name: `LibreOffice: ${file}, as UTF-8 and with its columns as Text`,
+    read: (folder: string) => shown(resave(folder, file, `csv:${UTF8_CSV}`, `${UTF8_CSV},${ALL_AS_TEXT}`), unguarded),
+  })),
 ];
 
 /** What someone saves who has opened an export and let the spreadsheet guess each column's type. */
@@ -54,7 +54,3 @@ export const SAVED_SHEETS: Readonly<Record<string, (folder: string) => string>> 
   "CSV saved as CSV": (folder) => resave(folder, "posts.csv", `csv:${UTF8_CSV}`, UTF8_CSV),
   "CSV saved as xlsx": (folder) => resave(folder, "posts.csv", "xlsx", UTF8_CSV),
 };
-
-/** The texts of a CSV that is opened with no choices made. */
-export const textsAtFirstSight = (folder: string, file: string): (string | null)[] =>
-  shown(resave(folder, file, `csv:${UTF8_CSV}`), unguarded).map(({ text }) => text);

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../../shared/util/errors.ts";
 import { CLI } from "../bench/process.ts";
-import { SAVED_SHEETS, SPREADSHEET_READINGS, textsAtFirstSight } from "./libreoffice.ts";
+import { SAVED_SHEETS, SPREADSHEET_READINGS } from "./libreoffice.ts";
 import { manualBlocks } from "./manual-blocks.ts";
 import { COMPARED, type Seen, writePosts } from "./posts.ts";
 
@@ -36,15 +36,10 @@ try {
   tattletale("ingest", ...files, "--lang", "all");
   tattletale("compact");
   for (const format of ["parquet", "xlsx", "csv"]) tattletale("export", "--out", `posts.${format}`);
+  tattletale("export", "--bom", "--out", "with-bom.csv");
 
   for (const { name, read } of [...manualBlocks(), ...SPREADSHEET_READINGS])
     check(name, () => compare(read(folder), expected));
-
-  check("LibreOffice: a CSV with --bom keeps its accents with no choices made", () => {
-    tattletale("export", "--bom", "--out", "marked.csv");
-    const texts = expected.map(({ text }) => text);
-    deepStrictEqual(new Set(textsAtFirstSight(folder, "marked.csv")), new Set(texts));
-  });
 
   const stored = `SELECT ${COMPARED} FROM (SELECT *, extra->>'ward' AS ward FROM posts)`;
   for (const [name, save] of Object.entries(SAVED_SHEETS)) {

@@ -26,7 +26,7 @@ export async function* csv({ columns, pages }: Pick<QueryResult, "columns" | "pa
     yield lines(page.map((row) => columns.map(({ name, type }) => cellOf(row[name], type))));
 }
 
-/** Without the mark, Excel and LibreOffice read a CSV in an old encoding. It waits for the first piece, which may fail. */
+/** Without the mark, Excel reads a CSV in an old encoding. It waits for the first piece, which may fail. */
 export async function* withByteOrderMark<Piece>(content: AsyncIterable<Piece>): AsyncIterable<Piece | string> {
   let isFirst = true;
   for await (const piece of content) {
