@@ -62,9 +62,12 @@ export function encode(message: unknown): Uint8Array {
   return body;
 }
 
+/** How every encoded signal for this entity starts, by which one can be found without parsing it. */
+export const signalHeadOf = (entity: string): string => `{"signal":{"entity":${JSON.stringify(entity)}`;
+
 /** The `[merge]` message that carries a signal, made without parsing the signal's body. */
 export function encodeSignal(entity: string, key: string, body: Uint8Array): Uint8Array {
-  const head = `{"signal":{"entity":${JSON.stringify(entity)},"key":${JSON.stringify(key)},"message":`;
+  const head = `${signalHeadOf(entity)},"key":${JSON.stringify(key)},"message":`;
   return Buffer.concat([Buffer.from(head), body, Buffer.from("}}")]);
 }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { threadId } from "node:worker_threads";
 import { type EntityName, LOCK_SECONDS, MAX_DELIVERIES, type QueueName } from "../../model/queues.ts";
-import { encodeSignal } from "../../model/wire.ts";
+import { encodeSignal, signalHeadOf } from "../../model/wire.ts";
 import type { Clock } from "../../ports/clock.ts";
 import { isAlive } from "../../util/processes.ts";
 import type { Database } from "./database.ts";
@@ -74,8 +74,7 @@ export class Queues {
     if (messages.length === 0) return;
     const isReserved = this.mode === "bulk";
     const sent = this.#sentBodies;
-    // A body that another thread has taken would stay here, with its parsed posts, until it was the oldest.
-    for (const id of sent.keys()) if (!this.#exists("id = ? AND kept_by IS NOT NULL", id)) sent.delete(id);
+    if (sent.size > 0) this.#dropTakenBodies();
     this.#database.transaction(() => {
       for (const { queue, entityKey = null, body } of messages) {
         const { lastInsertRowid: id } = this.#database.run(
@@ -89,6 +88,16 @@ export class Queues {
       }
     });
     this.onAdded?.();
+  }
+
+  /** A body that another thread has taken would otherwise stay, with its parsed posts, until it was the oldest. */
+  #dropTakenBodies(): void {
+    const taken = this.#database.all<{ id: number }>(
+      `SELECT sent.value AS id FROM json_each(?) AS sent
+       WHERE NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = sent.value AND kept_by IS NOT NULL)`,
+      JSON.stringify([...this.#sentBodies.keys()]),
+    );
+    for (const { id } of taken) this.#sentBodies.delete(id);
   }
 
   /** The values that `READY` takes. */
@@ -110,7 +119,7 @@ export class Queues {
 
   /** How many signals the entity has yet to run. A dead one lies in `[merge]`, and passes through it when retried. */
   signalsOf(entity: EntityName): number {
-    const head = `{"signal":{"entity":"${entity}"`;
+    const head = signalHeadOf(entity);
     const sql = `
       SELECT count(*) AS signals FROM messages
       WHERE queue = ? OR (queue = 'merge' AND ? = (SELECT CAST(substr(body, 1, ?) AS TEXT) FROM bodies WHERE id = messages.id))`;
