@@ -1,7 +1,7 @@
-import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { UnavailableError } from "../../util/errors.ts";
 import { packageFile } from "../../util/package-files.ts";
+import { documentOf, sourceOf } from "./html.ts";
 
 export interface Page {
   html: string;
@@ -16,29 +16,17 @@ const built = (file: string): Promise<string> =>
     throw new UnavailableError("The dashboard has not been built. Run `npm run build`.", { cause });
   });
 
-const sourceOf = (text: string): string => `'sha256-${hash("sha256", text, "base64")}'`;
-
 /**
  * The whole dashboard as one document. Azure asks for the function's key with every request,
  * and a browser would not send it for a script or a style sheet.
  */
 export async function loadPage(lake: boolean): Promise<Page> {
   const [script, style] = await Promise.all([built("dashboard.js"), built("dashboard.css")]);
-  const html = `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Tattletale</title>
-<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(ICON)}">
-<style>${style}</style>
-</head>
-<body data-lake="${lake}">
+  const body = `<body data-lake="${lake}">
 <noscript>The dashboard needs JavaScript.</noscript>
 <script type="module">${script}</script>
-</body>
-</html>
-`;
+</body>`;
+  const html = documentOf({ icon: `data:image/svg+xml,${encodeURIComponent(ICON)}`, style, body });
   const policy = [
     "default-src 'none'",
     `script-src ${sourceOf(script)}`,
