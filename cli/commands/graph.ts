@@ -58,7 +58,7 @@ async function run(options: Options): Promise<void> {
           sayNotes((await selectionOf(lake, filter)).notes);
           return job(lake);
         },
-        { range: filter },
+        { lean: true, range: filter },
       ),
     );
   if (!format) {

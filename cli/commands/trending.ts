@@ -33,7 +33,8 @@ async function show({ window, trends, notes }: Trending, { json, halfLife }: Opt
 }
 
 async function report({ ports: { blobs, clock } }: Collection, request: TrendRequest, options: Options): Promise<void> {
-  const { lakeStamp, readLake } = await import("../../shared/storage/lake/reader.ts");
+  const { lakeStamp } = await import("../../shared/storage/lake/listing.ts");
+  const { readLake } = await import("../../shared/storage/lake/reader.ts");
   const { rangeOfTrending, trending } = await import("../../shared/reports/trending.ts");
   const count = (): Promise<Trending> =>
     readLake(blobs, (lake) => trending(lake, request, clock.now()), { range: rangeOfTrending(request) });

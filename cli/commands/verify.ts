@@ -21,7 +21,7 @@ function placeOf(difference: Difference): string {
 async function check(collection: Collection, signal: AbortSignal): Promise<Verdict & { isSteady: boolean }> {
   const [{ verify }, { lakeStamp }, { unfinishedWork }, { isIdle }] = await Promise.all([
     import("../../shared/operations/verify/verify.ts"),
-    import("../../shared/storage/lake/reader.ts"),
+    import("../../shared/storage/lake/listing.ts"),
     import("../../shared/operations/unfinished.ts"),
     import("../../shared/pipeline/backlog.ts"),
   ]);

@@ -1,6 +1,7 @@
 import type { Masker } from "../analysers/text/masker.ts";
 import { POST_COLUMNS } from "../storage/lake/columns.ts";
-import { blameQuery, type Held, type Lake } from "../storage/lake/reader.ts";
+import { blameQuery } from "../storage/lake/queries.ts";
+import type { Held, Lake } from "../storage/lake/reader.ts";
 import { csv } from "./export/csv.ts";
 import { csvLines } from "./export/csv-lines.ts";
 import type { ExportFormat } from "./export/formats.ts";

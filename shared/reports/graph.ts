@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { limitMemory } from "../storage/lake/duckdb.ts";
-import { chunksOf, type Held, type Lake } from "../storage/lake/reader.ts";
+import type { Held, Lake } from "../storage/lake/reader.ts";
+import { chunksOf } from "../storage/lake/results.ts";
 import type { Filter } from "./filter.ts";
 import {
   isDirected,
@@ -88,9 +88,8 @@ const LABELS = `
     SELECT 'link:' || ${standardLinkOf("url")}, url, -count(*) FROM (SELECT unnest(urls) AS url FROM selected) GROUP BY url)
   WHERE id IN (SELECT id FROM wanted) GROUP BY id`;
 
-/** The network of the filter's posts, ranked by weighted PageRank. The filter's limit plays no part. */
+/** The network of the filter's posts, ranked by weighted PageRank. The filter's limit plays no part. Give it a `lean` lake. */
 export async function rankGraph(lake: Lake, filter: Filter, network: Network): Promise<RankedGraph> {
-  await limitMemory(lake.connection);
   const { where, parameters } = await selectionOf(lake, filter);
   const directed = isDirected(network);
   const posts = `FROM revisions WHERE ${where}`;

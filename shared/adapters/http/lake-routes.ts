@@ -17,6 +17,7 @@ import { selectionOf } from "../../reports/selection.ts";
 import { storyOf } from "../../reports/story/story.ts";
 import { summarise } from "../../reports/summary.ts";
 import { readUnknownTimes } from "../../storage/bookkeeping/gaps.ts";
+import type { EngineOptions } from "../../storage/lake/duckdb.ts";
 import type { Lake } from "../../storage/lake/reader.ts";
 import { UsageError } from "../../util/errors.ts";
 import { masksFor } from "./masks.ts";
@@ -43,12 +44,12 @@ const inTurn = pLimit(2);
 
 /** Reads the lake when this request's turn comes, unless the page has stopped waiting by then. */
 export const lakeReader =
-  ({ blobs }: Ports, { req }: Context): LakeReader =>
+  ({ blobs }: Ports, { req }: Context, engine?: EngineOptions): LakeReader =>
   async (range, job) => {
     const { readLake } = await import("../../storage/lake/reader.ts");
     return inTurn(() => {
       if (req.raw.signal.aborted) throw new UsageError("The request was withdrawn.");
-      return readLake(blobs, job, { range });
+      return readLake(blobs, job, { ...engine, range });
     });
   };
 
@@ -56,7 +57,7 @@ export const lakeReader =
 export function lakeRoutes(ports: Ports): Hono {
   /** `prepare` checks the query and returns the job, so a wrong request is refused without waiting its turn. */
   const route =
-    (prepare: (query: Query, context: Context) => (lake: Lake) => Promise<object>) =>
+    (prepare: (query: Query, context: Context) => (lake: Lake) => Promise<object>, engine?: EngineOptions) =>
     async (context: Context): Promise<Response> => {
       const query = queryOf(context);
       if (query.limit && parseCount(query.limit, "limit") > MOST_ROWS) {
@@ -64,7 +65,7 @@ export function lakeRoutes(ports: Ports): Hono {
       }
       const range = written(await resolveRange(ports, query));
       const counted: Counted = { range, filter: selectingPart({ ...query, ...range }) };
-      const result = await lakeReader(ports, context)(range, prepare({ ...query, ...range }, context));
+      const result = await lakeReader(ports, context, engine)(range, prepare({ ...query, ...range }, context));
       return context.json({
         ...counted,
         ...result,
@@ -126,9 +127,12 @@ export function lakeRoutes(ports: Ports): Hono {
     )
     .get(
       "/network",
-      route((query) => {
-        const [filter, network] = [parseFilter(query), parseChoice(query.network || "all", "network", NETWORKS)];
-        return async (lake) => (await import("../../reports/drawn-network.ts")).drawnNetwork(lake, filter, network);
-      }),
+      route(
+        (query) => {
+          const [filter, network] = [parseFilter(query), parseChoice(query.network || "all", "network", NETWORKS)];
+          return async (lake) => (await import("../../reports/drawn-network.ts")).drawnNetwork(lake, filter, network);
+        },
+        { lean: true },
+      ),
     );
 }

@@ -7,7 +7,7 @@ import { type Connection, withDuckDB } from "../../storage/lake/duckdb.ts";
 import { describeFiles, fetchFolder, postsIn, segmentsIn } from "../../storage/lake/files.ts";
 import { describeLabelFile, fetchLabelFiles, LABELS } from "../../storage/lake/label-files.ts";
 import { POSTS, TOMBSTONES } from "../../storage/lake/layout.ts";
-import { lakeStamp } from "../../storage/lake/reader.ts";
+import { lakeStamp } from "../../storage/lake/listing.ts";
 import { SEGMENTS } from "../../storage/lake/segments.ts";
 import { InputError } from "../../util/errors.ts";
 import { grouped, plural } from "../../util/numbers.ts";

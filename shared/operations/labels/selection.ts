@@ -5,7 +5,8 @@ import type { Note } from "../../reports/notes.ts";
 import { selectionOf } from "../../reports/selection.ts";
 import { parquetFiles, withDuckDB } from "../../storage/lake/duckdb.ts";
 import { TEXT_HASH } from "../../storage/lake/label-files.ts";
-import { type Lake, pagesOf } from "../../storage/lake/reader.ts";
+import type { Lake } from "../../storage/lake/reader.ts";
+import { pagesOf } from "../../storage/lake/results.ts";
 import { identifier, literal } from "../../storage/lake/sql.ts";
 
 export interface SelectedPost {

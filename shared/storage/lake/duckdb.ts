@@ -17,11 +17,6 @@ export interface EngineOptions {
 
 const LEAN = { memory_limit: "384MB", threads: String(Math.min(2, availableParallelism())) };
 
-/** Makes a database `lean` from now on. */
-export async function limitMemory(connection: Connection): Promise<void> {
-  await connection.run(`SET memory_limit = '${LEAN.memory_limit}'; SET threads = ${LEAN.threads}`);
-}
-
 /** Lends an empty in-memory database, and a temporary folder that goes with it. */
 export function withDuckDB<Result>(
   { lean }: EngineOptions,
