@@ -100,8 +100,7 @@ export async function simulate(random, database, sabotage = () => undefined, pru
       }),
     () => world.run(compactArchive),
     () => world.run(compactArchive),
-    // It also erases the cells of rows that are filtered out, which the recount would expect back.
-    () => hasTable || world.run(eraseHistories),
+    () => world.run(eraseHistories),
     () => {
       const author = inventAuthor(random);
       forgotten.add(author);

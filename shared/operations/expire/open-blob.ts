@@ -14,7 +14,7 @@ import {
   rowIndexName,
   writeKeyIndex,
 } from "../../storage/archive/key-index.ts";
-import { MANIFESTS, type Manifest } from "../../storage/archive/manifests.ts";
+import { type BlobSource, MANIFESTS, type Manifest } from "../../storage/archive/manifests.ts";
 import {
   blobIdOf,
   gunzipRaw,
@@ -49,6 +49,15 @@ export async function openBlob({ blobs }: Ports, manifest: Manifest): Promise<Op
   const bytes = gunzipRaw(gzipped);
   const lines = splitLines(bytes ?? recordsBeforeCut(gzipped)).map((line) => lineOf(line, manifest));
   return { manifest, lines, times: new RecordTimes(manifest.name), isWhole: bytes !== undefined };
+}
+
+/** All the lines, in their order, under the file or the piece of a stream that each came from, where that is known. */
+export function linesBySource({ manifest, lines }: OpenBlob): { source?: BlobSource; lines: readonly Line[] }[] {
+  const { sources = [] } = manifest;
+  return [undefined, ...sources].map((source, next) => ({
+    source,
+    lines: lines.slice(source?.from, sources[next]?.from),
+  }));
 }
 
 export const postsIn = (lines: readonly Line[]): PostReading[] =>

@@ -2,7 +2,7 @@
 import { DELETED } from "../../pipeline/counting/version.ts";
 import type { PostReading, Reading } from "../../platforms/reading.ts";
 import type { Ports } from "../../ports/index.ts";
-import { isPlatformDelete } from "../../storage/archive/blob-times.ts";
+import { isPlatformDelete, type RecordTimes } from "../../storage/archive/blob-times.ts";
 import type { Manifest } from "../../storage/archive/manifests.ts";
 import { changeCutOff } from "../../storage/bookkeeping/cut-off.ts";
 import { dropSetAside } from "../../storage/bookkeeping/rejects.ts";
@@ -15,15 +15,16 @@ import {
   keyListsOf,
   type Line,
   lineOf,
-  type OpenBlob,
+  linesBySource,
   openBlob,
   postsIn,
   saveBlob,
   withoutPosts,
 } from "./open-blob.ts";
+import { withOutlivedRowsRedated } from "./outlived-rows.ts";
 
-/** For each line, whether the nearest dated post on either side of it has expired. */
-function besideExpired({ lines, times }: OpenBlob, before: string): boolean[] {
+/** For each of one file's lines, whether the nearest dated post on either side of it has expired. */
+function besideExpired(lines: readonly Line[], times: RecordTimes, before: string): boolean[] {
   const own = lines.map((line) => {
     const dates = postsIn([line]).flatMap(({ post }) => (times.isDated(post.created_at) ? post.created_at : []));
     return dates.length > 0 ? dates.some((time) => time < before) : undefined;
@@ -78,8 +79,8 @@ export async function trimBlob(ports: Ports, manifest: Manifest, { before, delet
     if (time !== undefined) return time < before;
     return dropsDeletes && reading.kind === "notice" && isPlatformDelete(reading.notice);
   };
-  const isBeside = besideExpired(blob, before);
-  const lines = blob.lines.map((line, at) => {
+  const isBeside = linesBySource(blob).flatMap((file) => besideExpired(file.lines, times, before));
+  const lines = (await withOutlivedRowsRedated(ports, blob, before)).map((line, at) => {
     if (line.readings.length > 0 && line.readings.every(hasExpired)) return BLANK;
     return withoutPosts(isBeside[at] ? withoutContent(line, manifest) : line, manifest, hasExpired);
   });

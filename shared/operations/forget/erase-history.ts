@@ -42,7 +42,7 @@ async function clearRevisions(
           index < clearable ? { idempotencyKey: revision.idempotencyKey } : revision,
         );
         const account = accountIfInKey(document.key, document.account);
-        return { document: { ...document, account, layers: undefined, extra: undefined, revisions }, etag };
+        return { document: { ...document, account, revisions }, etag };
       }),
     );
   }
@@ -70,6 +70,7 @@ async function clearOnceStoreIsEmpty(
 /**
  * Takes the words and names out of the history of every post that is no longer shown, and says whether it could.
  * A message in `[store]` may be half applied, and needs that history to finish, so none may be left there.
+ * The cells of a row that was filtered out are no history: a later load may show its post, and needs them.
  */
 export async function eraseHistories(
   ports: Ports,
@@ -78,8 +79,8 @@ export async function eraseHistories(
   const revisionsOf = new Map<string, number>();
   for await (const page of pages) {
     for (const document of page) {
-      const { key, post, account, extra, revisions } = document;
-      if (!post && (account !== accountIfInKey(key, account) || extra || revisions.some(({ facts }) => facts)))
+      const { key, post, account, revisions } = document;
+      if (!post && (account !== accountIfInKey(key, account) || revisions.some(({ facts }) => facts)))
         revisionsOf.set(key, revisionOf(document));
     }
     if (revisionsOf.size < KEYS_IN_MEMORY) continue;

@@ -22,6 +22,7 @@ import {
 } from "../../storage/archive/raw.ts";
 import { accountBan, isBanned, readBans } from "../../storage/bookkeeping/bans.ts";
 import { noteErasedKeys } from "./erase-history.ts";
+import { eraseCopiesInHiddenPosts } from "./table-copies.ts";
 
 type HashTest = (hash: number) => boolean;
 
@@ -152,6 +153,7 @@ async function eraseFromBlob(
   const known = await ports.posts.read([...new Set(gone.map(({ key }) => key))]);
   const withTraces = gone.filter(({ key, post }) => post.extra || known.has(key));
   await blockKeys(ports.posts, withTraces);
+  if (forgotten) await eraseCopiesInHiddenPosts(ports.posts, forgotten, postsByLine.flat());
   const repacked = await gzipRaw(Buffer.concat(kept));
   // A blob that was cut short stays so, or nothing would show that it has lost records.
   await blobs.put(name, isWhole ? repacked : repacked.subarray(0, -TRAILER_BYTES));

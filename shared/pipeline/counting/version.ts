@@ -82,6 +82,9 @@ export const fullReplaysOf = (version: string): number =>
 /** Orders the cells of two rows: by load, whatever else is true of the rows. */
 export const cellRank = (version: string): string => version.slice(version.lastIndexOf(ROW) + 1);
 
+export const isOfLoad = (version: string, load: number): boolean =>
+  version.includes(ROW) && cellRank(version).startsWith(sortable(load));
+
 /** Format 1 ranked rows as it did records. This ranks such a row as loaded before all others. */
 export function asRowVersion(version: string): string {
   const end = headIn(version).length + "11".length;

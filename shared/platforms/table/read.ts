@@ -24,6 +24,8 @@ export interface RowNote {
   key: string;
   /** The order of day and month, where the column's own dates showed it. */
   dates?: DateOrder;
+  /** Stands in for the row's own time, once that has expired and its post has not. Null if the post has none. */
+  time?: string | null;
 }
 
 const MAX_EXTRA = 500_000;
@@ -42,7 +44,8 @@ export function readTableRow(record: Json, options: ReadOptions): Reading {
   const made = timeOfKey(key);
   const time = timeOf(row, { dateOrder: note.dates ?? options.dateOrder, tz: options.tz }, made);
   if (typeof time === "string" && made === undefined) return rejected(time);
-  const at = typeof time === "number" ? time : undefined;
+  const given = note.time === undefined ? time : Date.parse(String(note.time));
+  const at = Number.isFinite(given) ? (given as number) : undefined;
   const reading = isExported(row) ? readExportedRow(row, key, isoTime(at)) : readOwnRow(row, key, at);
   const isTooLarge = reading.kind === "post" && (reading.post.extra?.length ?? 0) > MAX_EXTRA;
   return isTooLarge ? rejected("a row whose other columns hold over 500,000 characters") : reading;
