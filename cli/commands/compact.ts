@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Compaction } from "../../shared/operations/upkeep/compact.ts";
 import { plural } from "../../shared/util/numbers.ts";
 import { addCommand, type CollectionOptions, withCollection } from "../collection.ts";
 import { interruption } from "../interrupt.ts";
@@ -6,8 +7,9 @@ import { print, printJson, say } from "../output/terminal.ts";
 import { catchUpWithExpiry, finishWork } from "../work.ts";
 
 async function run(options: CollectionOptions): Promise<void> {
-  const [{ compact }, { withLease }] = await Promise.all([
+  const [{ compact }, { refuseCutFiles }, { withLease }] = await Promise.all([
     import("../../shared/operations/upkeep/compact.ts"),
+    import("../../shared/operations/verify/lake-files.ts"),
     import("../../shared/storage/archive/lease.ts"),
   ]);
   const interrupted = interruption();
@@ -15,7 +17,13 @@ async function run(options: CollectionOptions): Promise<void> {
     finishWork(collection, { interrupted }, async (signal) => {
       await collection.quiet(signal);
       await catchUpWithExpiry(collection, signal);
-      return withLease(collection.ports, () => compact(collection.ports, { thorough: true }), signal);
+      const compactAndCheck = async (): Promise<Compaction> => {
+        const compaction = await compact(collection.ports, { thorough: true });
+        // Compaction opens only the files that it changes.
+        await refuseCutFiles(collection.ports.blobs);
+        return compaction;
+      };
+      return withLease(collection.ports, compactAndCheck, signal);
     }),
   );
   if (isHeldUp)

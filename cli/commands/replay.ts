@@ -1,5 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { Ports } from "../../shared/ports/index.ts";
 import type { Counters } from "../../shared/reports/counters.ts";
+import { withLease } from "../../shared/storage/archive/lease.ts";
 import { grouped } from "../../shared/util/numbers.ts";
 import { addCommand, type CollectionOptions, withCollection } from "../collection.ts";
 import { interruption } from "../interrupt.ts";
@@ -35,6 +37,16 @@ function describeChanges(before: Counters, after: Counters): string {
   return changes.length > 0 ? `The totals changed: ${changes.join(", ")}.` : "The totals are as they were.";
 }
 
+/** A replay only adds to the lake, so it would leave a damaged file as it is. */
+async function refuseDamagedLake(ports: Ports, isWhole: boolean, signal: AbortSignal): Promise<void> {
+  const { refuseCutFiles, refuseUnreadableParquet } = await import("../../shared/operations/verify/lake-files.ts");
+  const check = async (): Promise<void> => {
+    if (isWhole) await refuseUnreadableParquet(ports.blobs);
+    await refuseCutFiles(ports.blobs);
+  };
+  await withLease(ports, check, signal);
+}
+
 async function run(blobs: string[], options: Options): Promise<void> {
   const [{ startReplay }, { counters }, { startProgress }, { printSummary }] = await Promise.all([
     import("../../shared/operations/replay.ts"),
@@ -45,6 +57,8 @@ async function run(blobs: string[], options: Options): Promise<void> {
   const interrupted = interruption();
   await withCollection(options, async (collection) => {
     const { ports } = collection;
+    const isWhole = blobs.length === 0 && !options.archivedSince && !options.archivedUntil;
+    await refuseDamagedLake(ports, isWhole, interrupted);
     await useSettings(options, ports);
     const request = {
       blobs,
