@@ -12,6 +12,11 @@ export interface CollectionOptions {
   isDefaultFolder?: boolean;
 }
 
+interface Opening extends OpenOptions {
+  /** Whether `retainDays` is put into force first. By default it is, unless the command only reads. */
+  appliesRetention?: boolean;
+}
+
 const DEFAULT_FOLDER = ".tattletale";
 
 /** Where `npm start` loads the invented sample, so that it never mixes with the user's posts. */
@@ -52,12 +57,15 @@ async function open(options: CollectionOptions, how: OpenOptions): Promise<Colle
 
 /** Opens the collection for as long as `use` runs. */
 export async function withCollection<Result>(
-  options: CollectionOptions,
+  options: CollectionOptions & { settings?: string; yes?: boolean },
   use: (collection: Collection) => Promise<Result>,
-  how: OpenOptions = {},
+  how: Opening = {},
 ): Promise<Result> {
   const collection = await open(options, how);
   try {
+    // A `--settings` file is about to replace the collection's own, perhaps to mend a slip in it.
+    if ((how.appliesRetention ?? !how.onlyReads) && options.settings === undefined && !collection.isReadOnly)
+      await (await import("./retention.ts")).takeUpRetention(collection.ports, !options.yes);
     return await use(collection);
   } finally {
     await collection.close();

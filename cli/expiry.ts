@@ -1,8 +1,9 @@
-// Says what a cut-off erases, for `expire` and for a settings file that brings `retainDays`.
+// Says what a cut-off erases, for `expire` and for a new or shorter `retainDays`.
+import { SETTINGS_BLOB } from "../shared/model/settings.ts";
 import { type ExpiryPlan, planExpiry } from "../shared/operations/expire/plan.ts";
 import type { Ports } from "../shared/ports/index.ts";
-import { retentionCutOff, wouldEraseNearlyAll } from "../shared/reports/retention.ts";
-import { cutOffText, readCutOff } from "../shared/storage/bookkeeping/cut-off.ts";
+import { GRACE_HOURS, retentionCutOff } from "../shared/reports/retention.ts";
+import { cutOffText } from "../shared/storage/bookkeeping/cut-off.ts";
 import { InputError } from "../shared/util/errors.ts";
 import { grouped, plural } from "../shared/util/numbers.ts";
 import { isConfirmed } from "./confirm.ts";
@@ -21,21 +22,17 @@ export function mentionUndated({ undatedExpired, undatedKept }: ExpiryPlan): voi
   }
 }
 
-/** Says what a new or shorter `retainDays` erases at once, and asks if a person is at hand. Gives true for their yes. */
-export async function announceRetention(retainDays: number, file: string, ports: Ports): Promise<boolean> {
-  const cutOff = await readCutOff(ports.keyValues);
-  if (retainDays >= (cutOff?.retainDays ?? Infinity)) return false;
+/** Asks whether a new or shorter `retainDays` may erase what is already stored. Anything but a yes ends the command. */
+export async function confirmRetention(retainDays: number, file: string | undefined, ports: Ports): Promise<void> {
   const plan = await planExpiry(ports, retentionCutOff(retainDays, ports.clock.now()));
-  if (plan.expired === 0) return false;
-  say(`${file} sets retainDays to ${retainDays}. That erases ${postsGoing(plan)}. It can't be undone.`);
+  say(
+    `${file ?? `The collection's ${SETTINGS_BLOB}`} sets retainDays to ${retainDays}. That erases ${postsGoing(plan)}, and any older records in the raw archive. It can't be undone.`,
+  );
   mentionUndated(plan);
-  const refusal = "Nothing was erased, and the settings were not changed.";
-  if (process.stdin.isTTY && process.stderr.isTTY) {
-    if (await isConfirmed("Erase them?")) return true;
-    throw new InputError(refusal);
-  }
-  if (!(await wouldEraseNearlyAll(ports, retainDays, cutOff))) return false;
+  if (await isConfirmed("Erase them?")) return;
   throw new InputError(
-    `${refusal} If you mean to erase them, first run "tattletale expire --before ${cutOffText(plan.before)} --yes".`,
+    file
+      ? "Nothing was erased, and the settings were not changed."
+      : `Nothing was erased. To keep them, change retainDays in ${SETTINGS_BLOB} now: a command that cannot ask waits only ${GRACE_HOURS} hours.`,
   );
 }

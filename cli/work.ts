@@ -1,11 +1,11 @@
 import { isExpiryDue } from "../shared/operations/expire/due.ts";
-import { followRetention } from "../shared/operations/expire/retention.ts";
 import type { Collection } from "../shared/ports/index.ts";
 import { capWatcher } from "./reached-caps.ts";
+import { watchRetention } from "./retention.ts";
 
 /** Erases whatever has expired since the last command, or has come too late. */
 export async function catchUpWithExpiry(collection: Collection, signal: AbortSignal): Promise<void> {
-  await followRetention(collection.ports);
+  await watchRetention(collection.ports);
   if (await isExpiryDue(collection.ports))
     await (await import("../shared/operations/expire/expire.ts")).catchUp(collection, signal);
 }

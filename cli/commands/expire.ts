@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Expiry } from "../../shared/operations/expire/erase.ts";
 import type { Collection } from "../../shared/ports/index.ts";
-import { retentionCutOff } from "../../shared/reports/retention.ts";
+import { retentionCutOff, retentionOf } from "../../shared/reports/retention.ts";
 import { parseTime } from "../../shared/reports/times.ts";
 import { cutOffText, readCutOff } from "../../shared/storage/bookkeeping/cut-off.ts";
 import { loadSettings } from "../../shared/storage/settings.ts";
@@ -46,6 +46,8 @@ async function erase(given: string | undefined, options: Options, collection: Co
     say("A newer repost or quote stays, with its copy of the older post's text. It can't be undone.");
     if (!(await isConfirmed("Erase them?"))) {
       if (options.json) printJson({ ...plan, erased: false });
+      const warning = given ? null : (await retentionOf(ports))?.warning;
+      if (warning) say(warning);
       throw new InputError("Nothing was erased. To erase without being asked, add --yes.");
     }
   }
@@ -95,8 +97,11 @@ async function run(options: Options): Promise<void> {
       `--before ${cutOffText(before)} is in the future, and would keep out posts that are yet to be written. Give a time up to now, in UTC.`,
     );
   }
-  await withCollection(options, (collection) =>
-    options.lift ? lift(options, collection) : erase(before, options, collection),
+  await withCollection(
+    options,
+    (collection) => (options.lift ? lift(options, collection) : erase(before, options, collection)),
+    // Without a date, `retainDays` is what this command asks about.
+    { appliesRetention: before !== undefined },
   );
 }
 

@@ -36,7 +36,7 @@ async function serve(options: Options): Promise<void> {
         { isServing: true, onOutage: host.onOutage },
       ),
     // It can be left open on an empty folder, to load the first posts or watch them arrive.
-    { create: true, onlyReads: true },
+    { create: true, onlyReads: true, appliesRetention: true },
   );
 }
 

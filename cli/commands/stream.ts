@@ -22,6 +22,7 @@ import { describeExpiredOnArrival } from "../output/expired.ts";
 import { describeLeftOut, leftOutFields } from "../output/left-out.ts";
 import { printJson, say } from "../output/terminal.ts";
 import { capWatcher } from "../reached-caps.ts";
+import { watchRetention } from "../retention.ts";
 
 type Options = CollectionOptions &
   GivenReadOptions &
@@ -76,6 +77,8 @@ async function run(
     nextReport = Date.now() + PROGRESS_INTERVAL;
     say(`${source.name}: ${plural(records, "record")} so far.`);
     void mentionCaps();
+    // Upkeep does the same, and reports a failure.
+    void watchRetention(collection.ports).catch(() => undefined);
   }
   const server =
     host && (await (await import("../../shared/adapters/http/server.ts")).startServer(collection, options, host));

@@ -101,7 +101,7 @@ async function run(options: Options): Promise<void> {
             : ((await obstacleTo(collection, verdict)) ?? '"tattletale verify --repair" mends the board.');
         throw new InputError(`${plural(differences.length, "difference")}. ${advice}`);
       }),
-    { onlyReads: !options.repair },
+    { onlyReads: !options.repair, appliesRetention: true },
   );
 }
 

@@ -3,11 +3,11 @@ import type { Command } from "commander";
 import { SETTINGS_BLOB, type Settings } from "../../shared/model/settings.ts";
 import { applyRetention } from "../../shared/operations/expire/retention.ts";
 import type { Ports } from "../../shared/ports/index.ts";
-import { retentionOf } from "../../shared/reports/retention.ts";
 import { readCutOff } from "../../shared/storage/bookkeeping/cut-off.ts";
 import { loadSettings, parseSettings } from "../../shared/storage/settings.ts";
 import { InputError, messageOf } from "../../shared/util/errors.ts";
 import { say } from "../output/terminal.ts";
+import { announceErasure, askAboutRetention } from "../retention.ts";
 import { loadMoodModels, withFullModelPaths } from "./mood-models.ts";
 
 export const addSettingsOption = (command: Command): Command =>
@@ -26,14 +26,7 @@ export async function useSettings(
     await loadMoodModels(settings, lang ?? settings.languages ?? ["en"], azure);
     return settings;
   }
-  /** The cut-off moves before the command's own posts come, so that none is stored only to be erased. */
-  async function inForce(settings: Settings, isConfirmed = false): Promise<Settings> {
-    await applyRetention(ports, settings.retainDays, isConfirmed);
-    const retention = settings.retainDays === undefined ? null : await retentionOf(ports);
-    if (retention?.warning && retention.retainDays !== settings.retainDays) say(retention.warning);
-    return settings;
-  }
-  if (file === undefined) return inForce(await checked(await loadSettings(blobs)));
+  if (file === undefined) return checked(await loadSettings(blobs));
 
   const bytes = await readFile(file).catch((cause: unknown) => {
     throw new InputError(`The settings file ${file} could not be read (${messageOf(cause)}).`, { cause });
@@ -41,8 +34,7 @@ export async function useSettings(
   const given = parseSettings(bytes, file);
   const settings = await checked(withFullModelPaths(given, file));
   const { retainDays } = settings;
-  const isConfirmed =
-    retainDays !== undefined && (await (await import("../expiry.ts")).announceRetention(retainDays, file, ports));
+  const isConfirmed = await askAboutRetention(retainDays, ports, file);
   const former = (await readCutOff(ports.keyValues))?.retainDays;
   if (former !== undefined && retainDays === undefined) {
     say(
@@ -50,5 +42,7 @@ export async function useSettings(
     );
   }
   await blobs.put(SETTINGS_BLOB, settings === given ? bytes : Buffer.from(`${JSON.stringify(settings, null, 2)}\n`));
-  return inForce(settings, isConfirmed);
+  // The cut-off moves before the command's own posts come, so that none is stored only to be erased.
+  announceErasure(await applyRetention(ports, retainDays, isConfirmed), ports);
+  return settings;
 }

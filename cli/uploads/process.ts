@@ -52,12 +52,14 @@ function perform({ action, file, choices, collection }: Task): Promise<unknown> 
   const input: Input = { ...file, named: true };
   const lang = choices.lang && parseLanguages(String(choices.lang));
   const tz = choices.tz && parseZone(choices.tz);
-  return withCollection(collection, async (opened) => {
+  const read = async (opened: Collection): Promise<unknown> => {
     const { languages } = await loadSettings(opened.ports.blobs);
     const options = fileOptionsOf({ ...choices, lang: lang ?? languages, tz });
     if (action === "load") return load(input, options, opened);
     return (await import("./preview.ts")).previewFile(input, options);
-  });
+  };
+  // The server's pipeline does that, and its page gives the warning.
+  return withCollection(collection, read, { appliesRetention: false });
 }
 
 try {

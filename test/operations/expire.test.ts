@@ -310,13 +310,9 @@ test("under retainDays, upkeep alone keeps every store of a stream level", async
   });
 });
 
-test("retainDays does not wipe a collection of old posts unless that is confirmed", async () => {
+test("retainDays and expire refuse what makes no sense, and a later settings file says that it ends expiry", async () => {
   const data = collection();
   await data.ingest([tweet(1, "This is from an old study")]);
-  expect(await data.run(["replay", "--settings", settingsOf({ retainDays: 30 })])).toMatchObject({
-    status: 1,
-    stderr: expect.stringMatching(/erases 1 stored post .* leaving none.*\nNothing was erased/),
-  });
   for (const retainDays of [0, 1.5, "30"])
     expect((await data.run(["replay", "--settings", settingsOf({ retainDays })])).stderr).toContain(
       "whole number of days",
@@ -325,11 +321,6 @@ test("retainDays does not wipe a collection of old posts unless that is confirme
   expect(await data.run(["expire", "--yes"])).toMatchObject({ status: 2 });
 
   writeFileSync(join(data.folder, "settings.json"), '{ "retainDays": 30 }');
-  await data.json("compact");
-  expect(await data.run(["counters", "--json"])).toMatchObject({
-    stdout: expect.stringContaining('"posts":1'),
-    stderr: expect.stringContaining("not in force"),
-  });
   expect(await data.json("expire", "--yes")).toMatchObject({ expired: 1, kept: 0 });
   expect(await data.json("status")).toMatchObject({ retention: { retainDays: 30, warning: null } });
   expect(await data.run(["expire", "--lift"])).toMatchObject({ status: 1 });

@@ -8,6 +8,16 @@ const ROW = [EXPIRY, "cutoff"] as const;
 /** Stands while the archive holds records that had already expired when they came. */
 export const LATE_ARRIVALS = ["state", "late-arrivals"] as const;
 
+/** Stands while a new or shorter `retainDays` waits to erase what is already stored. A rebuild starts the wait again. */
+export const RETENTION_WAIT = ["state", "retention-wait"] as const;
+
+export interface RetentionWait {
+  version: 1;
+  retainDays: number;
+  /** In milliseconds since 1970. */
+  until: number;
+}
+
 export interface CutOff {
   version: 1;
   /** ISO 8601 in UTC: the first moment that is kept. */

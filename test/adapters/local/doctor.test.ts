@@ -124,9 +124,9 @@ describe("a collection", () => {
     ["a raw blob gone", (data) => rmSync(data.files("raw")[0]), { archive: /it is missing/ }],
     ["settings that are not valid", inFolder("settings.json", '{"languages":5}'), { settings: /^failed: .*languages/ }],
     [
-      "a retainDays that is not in force",
+      "a retainDays that is about to erase stored posts",
       inFolder("settings.json", '{"retainDays":30}'),
-      { expiry: /^warning: .*not in force.*\ntattletale expire --data \S+$/ },
+      { expiry: /^warning: .*will erase.*\ntattletale expire --data \S+$/ },
     ],
     [
       "a service without its key",

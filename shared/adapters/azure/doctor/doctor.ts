@@ -9,6 +9,7 @@ import {
   ok,
   skipped,
 } from "../../../operations/doctor/check.ts";
+import { examineExpiry } from "../../../operations/doctor/expiry.ts";
 import { examineDeadLetters, examineUpkeep } from "../../../operations/doctor/work.ts";
 import { STAGE_NAMES, STAGES } from "../../../pipeline/topology.ts";
 import { type Clock, systemClock } from "../../../ports/clock.ts";
@@ -106,6 +107,7 @@ async function* checkServices(session: Session, config: AzureConfig, clients: Cl
     if (!hasFailed(found)) yield await check("dead letters", async () => examineDeadLetters(await ports.bus.depths()));
   }
   if (can("Table Storage")) yield await check("upkeep", () => examineUpkeep(ports.keyValues));
+  if (can("Table Storage") && can("Blob Storage")) yield await check("expiry", () => examineExpiry(ports));
   if (queues.length > 0 && can("Table Storage") && can("Blob Storage")) {
     yield* await probeApp(session, queues).catch((error: unknown): Check[] => {
       signal.throwIfAborted();
