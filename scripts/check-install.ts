@@ -2,13 +2,15 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { create } from "tar";
 import { AZURE_SDKS } from "../shared/adapters/azure/sdks.ts";
 import { packageFile } from "../shared/util/package-files.ts";
 import { dashboardAddress } from "./dashboard-address.ts";
+import { packageJson } from "./data/packages.ts";
 
 const run = (cwd: string, program: string, ...args: string[]): string =>
   execFileSync(program, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
@@ -27,6 +29,23 @@ const SOURCES = new Map<string, (scratch: string) => string>([
   // This installs what is committed, not the working tree.
   ["git", () => `git+${pathToFileURL(packageFile())}#${run(packageFile(), "git", "rev-parse", "HEAD").trim()}`],
 ]);
+
+const NATIVE_MODULES = [
+  { name: "better-sqlite3", binary: "build/Release/better_sqlite3.node", abi: `node-v${process.versions.modules}` },
+  { name: "zstd-napi", binary: "build/Release/binding.node", abi: "napi-v8" },
+];
+
+/** Their install scripts take the checkout's binaries for the same versions, and need not download or compile them. */
+function offerNativeModules(scratch: string): void {
+  writeFileSync(join(scratch, ".prebuild-installrc"), JSON.stringify({ "local-prebuilds": scratch }));
+  for (const { name, binary, abi } of NATIVE_MODULES) {
+    const cwd = packageFile("node_modules", name);
+    if (!existsSync(join(cwd, binary))) continue;
+    const { version } = packageJson<{ version: string }>(`${name}/package.json`);
+    const file = join(scratch, `${name}-v${version}-${abi}-${process.platform}-${process.arch}.tar.gz`);
+    create({ cwd, file, gzip: true, sync: true }, [binary]);
+  }
+}
 
 const LIBRARY_USER = `
   import { sentimentOf } from "tattletale";
@@ -84,7 +103,7 @@ function addAzure(project: string): void {
   const refusal = (): string => spawnSync(process.execPath, [bin, "status", "--azure"], options).stderr;
   const [, packages] = refusal().match(/npm install (.+)/) ?? [];
   assert.ok(packages, "--azure should say how to add the SDKs.");
-  npm(project, "install", "--prefer-offline", ...packages.split(" "));
+  npm(project, "install", "--prefer-offline", "--no-audit", ...packages.split(" "));
   assert.match(refusal(), /azure-outputs\.json/);
   const imports = AZURE_SDKS.map((name) => `import "${name}";`).join("");
   run(project, process.execPath, "--input-type=module", "-e", imports);
@@ -99,7 +118,8 @@ for (const name of asked.length > 0 ? asked : SOURCES.keys()) {
     const project = join(scratch, "project");
     mkdirSync(project);
     writeFileSync(join(project, "package.json"), '{ "private": true }');
-    npm(project, "install", "--prefer-offline", source(scratch));
+    offerNativeModules(scratch);
+    npm(project, "install", "--prefer-offline", "--no-audit", source(scratch));
     await useCommand(project);
     await useLibrary(project);
     addAzure(project);

@@ -13,8 +13,10 @@ const REMINDER_SECONDS = 20;
 
 /** npm can be silent for minutes, so this says that it is still `doing` its job. */
 async function npm(command, folder, doing) {
+  // A native module that has to be compiled otherwise uses one core.
+  const env = { JOBS: "max", ...process.env };
   // Its output goes to stderr, so that stdout holds only a command's result.
-  const child = spawn(`npm ${command}`, { cwd: join(root, folder), shell: true, stdio: ["ignore", 2, 2] });
+  const child = spawn(`npm ${command}`, { cwd: join(root, folder), env, shell: true, stdio: ["ignore", 2, 2] });
   let seconds = 0;
   const reminder = setInterval(() => {
     seconds += REMINDER_SECONDS;
@@ -69,7 +71,8 @@ if (process.argv.includes("--atproto")) {
   // Bluesky's servers then find the checkout's SQLite, which is built already.
   rmSync(join(root, "test/atproto/node_modules/better-sqlite3"), { recursive: true, force: true });
 }
-if (["package-lock.json", ...sources].some((path) => changedAt(path) > changedAt(BUILT))) {
+const isStale = ["package-lock.json", ...sources].some((path) => changedAt(path) > changedAt(BUILT));
+if (isStale && !process.argv.includes("--no-build")) {
   console.error("Building Tattletale, since its source has changed.");
   await npm("run --silent build", ".", "building");
 }
