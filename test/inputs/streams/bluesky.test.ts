@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import WebSocket from "ws";
 import { bluesky } from "../../../shared/inputs/streams/bluesky.ts";
 import { tracker } from "../../../shared/inputs/streams/track.ts";
 import { NO_FIGURES, toColumns } from "../../../shared/reports/overview/columns.ts";
@@ -7,7 +8,7 @@ import { readOutages } from "../../../shared/reports/overview/series.ts";
 import { digest } from "../../../shared/util/digest.ts";
 import { DAY, HOUR, MINUTE } from "../../../shared/util/durations.ts";
 import { UnavailableError } from "../../../shared/util/errors.ts";
-import { collection } from "../../support/pipeline.ts";
+import { collection } from "../../support/quick-cli.ts";
 import { ADA, accountEvent, asV2, commit } from "../../support/records.ts";
 import { bench, loopback, sendAll, until } from "./support.ts";
 
@@ -174,13 +175,24 @@ test("an outage of the archive is waited out", async () => {
 test("a pipeline that is behind holds the stream back, which is not taken for silence", async () => {
   const events = posts(9000);
   const { url, requests } = await serving(events);
-  const { start, archive, depths } = bench();
+  const { start, archive, depths, said } = bench();
+  // Silence is counted in the ticks of an interval, so it passes only when the test says, however slow the machine is.
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  const pause = vi.spyOn(WebSocket.prototype, "pause");
+  onTestFinished(() => {
+    vi.useRealTimers();
+    pause.mockRestore();
+  });
   depths.mockResolvedValue([{ queue: "language", waiting: 1000, dead: 0 }]);
-  start(bluesky, { url, silence: 1000 });
-  await setTimeout(2500);
-  expect([requests.length, await archive()]).toEqual([1, []]);
+  start(bluesky, { url, silence: MINUTE });
+  await until(() => {
+    expect([pause.mock.contexts.at(-1)?.isPaused, depths.mock.calls.length > 2]).toEqual([true, true]);
+    vi.advanceTimersByTime(10 * MINUTE);
+  });
+  expect(await archive()).toEqual([]);
   depths.mockResolvedValue([]);
   await until(async () => expect(new Set(await archive()).size).toBe(events.length));
+  expect([requests.length, said.filter((message) => message.includes("nothing came"))]).toEqual([1, []]);
 });
 
 describe("a wrongly dated event", () => {
