@@ -1,7 +1,8 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { json, scratch, tattletale } from "../support/cli.ts";
+import { scratch } from "../support/cli.ts";
+import { json, tattletale } from "../support/quick-cli.ts";
 
 test("explains a text, with no collection and without making one", async () => {
   const cwd = scratch();

@@ -4,7 +4,7 @@ import { beforeAll, expect, test } from "vitest";
 import { refuseOwnFile } from "../../cli/output/own-files.ts";
 import { refuseOwnFilesIn } from "../../cli/output/sql-targets.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
-import { collection } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { tweet } from "../support/tweets.ts";
 
 const data = collection();

@@ -3,7 +3,6 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
-import { afterAll } from "vitest";
 import { finishWork } from "../../cli/work.ts";
 import { createApp } from "../../shared/adapters/http/app.ts";
 import { downloadRoutes } from "../../shared/adapters/http/downloads/routes.ts";
@@ -11,11 +10,7 @@ import { openLocalCollection } from "../../shared/adapters/local/collection.ts";
 import { findInputs } from "../../shared/inputs/files.ts";
 import { ingest } from "../../shared/operations/ingest.ts";
 import { scratch } from "../support/cli.ts";
-
-const endings = [];
-afterAll(async () => {
-  for (const end of endings.reverse()) await end();
-});
+import { onFileFinished } from "../support/file-end.ts";
 
 /**
  * A collection of these files (their contents by name) with its dashboard, all in this process, which is much quicker
@@ -23,7 +18,7 @@ afterAll(async () => {
  */
 export async function dashboardOf(files) {
   const collection = await openLocalCollection(scratch(), { create: true });
-  endings.push(() => collection.close());
+  onFileFinished(() => collection.close());
   const { ports } = collection;
 
   async function load(more) {
@@ -41,7 +36,7 @@ export async function dashboardOf(files) {
     if (lake) app.route("/api/download", downloadRoutes(ports));
     const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
     await once(server.listen(0, "127.0.0.1"), "listening");
-    endings.push(() => server.close().closeAllConnections());
+    onFileFinished(() => server.close().closeAllConnections());
     const url = `http://127.0.0.1:${server.address().port}/`;
     return { url, api: async (path) => (await fetch(`${url}api/${path}`)).json() };
   }

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { forPage } from "../../dashboard/pages/load/wording.ts";
 import { zipOf } from "../inputs/files/support.ts";
-import { json, scratch, tattletale } from "../support/cli.ts";
+import { scratch } from "../support/cli.ts";
+import { json, tattletale } from "../support/quick-cli.ts";
 import { ndjson } from "../support/tweets.ts";
 import { CHROMIUM, lines, POSTS, panel, postCount, serve, soon, visit } from "./support.ts";
 

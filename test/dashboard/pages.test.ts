@@ -1,7 +1,8 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
 import { keepGap } from "../../shared/storage/bookkeeping/gaps.ts";
-import { json, scratch } from "../support/cli.ts";
+import { scratch } from "../support/cli.ts";
+import { json } from "../support/quick-cli.ts";
 import { tweet } from "../support/tweets.ts";
 import {
   CHROMIUM,

@@ -7,7 +7,8 @@ import { promisify } from "node:util";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { tokenFor } from "../../shared/adapters/http/server.ts";
 import { packageFile } from "../../shared/util/package-files.ts";
-import { json, scratch, tattletale } from "../support/cli.ts";
+import { scratch, tattletale } from "../support/cli.ts";
+import { json } from "../support/quick-cli.ts";
 import { ndjson } from "../support/tweets.ts";
 import { ingest, POSTS, serve, soon } from "./support.ts";
 

@@ -2,8 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { chromium } from "playwright-core";
-import { afterAll, expect, onTestFinished, vi } from "vitest";
-import { json, start } from "../support/cli.ts";
+import { expect, onTestFinished, vi } from "vitest";
+import { start } from "../support/cli.ts";
+import { onFileFinished } from "../support/file-end.ts";
+import { json } from "../support/quick-cli.ts";
 import { ndjson, tweet } from "../support/tweets.ts";
 
 const folders = (process.env.PATH ?? "").split(delimiter);
@@ -15,13 +17,19 @@ export const onPath = (...names) =>
 export const CHROMIUM = process.env.CHROMIUM_PATH ?? onPath("chromium", "chromium-browser", "google-chrome");
 
 const PATIENCE = 45_000;
-const children = [];
 let browser = null;
 
-afterAll(async () => {
-  await (await browser)?.close();
-  for (const child of children) child.kill("SIGKILL");
-});
+function launchBrowser() {
+  onFileFinished(async () => {
+    const launched = browser;
+    browser = null;
+    await (await launched).close();
+  });
+  return chromium.launch({
+    executablePath: CHROMIUM,
+    args: ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--disable-quic"],
+  });
+}
 
 /** Retries an assertion on what `read` gives, since the page fills in its own time. */
 export const soon = (read) => expect.poll(read, { timeout: PATIENCE, interval: 100 });
@@ -32,17 +40,17 @@ export const ingest = (data, records) =>
 /** Runs `serve` as a real process until the test file ends. */
 export async function serve(data, { args = ["--port", "0"], env } = {}) {
   const server = start(["serve", "--data", data, ...args], { env });
-  children.push(server.child);
+  onFileFinished(() => {
+    server.child.kill("SIGKILL");
+    return server.done;
+  });
   await vi.waitFor(() => expect(server.output.stdout, server.output.stderr).toMatch(/\n/), PATIENCE);
   return { ...server, url: server.output.stdout.trim() };
 }
 
 /** Opens a page. The test fails if it throws, breaks its security policy, shows a dialog or asks another site for anything. */
 export async function visit(url, options = {}) {
-  browser ??= chromium.launch({
-    executablePath: CHROMIUM,
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--disable-quic"],
-  });
+  browser ??= launchBrowser();
   const page = await (await browser).newPage({ viewport: { width: 1280, height: 900 }, ...options });
   page.setDefaultTimeout(PATIENCE);
   const faults = [];

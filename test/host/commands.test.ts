@@ -18,7 +18,7 @@ import { json, scratch, start, tattletale } from "../support/cli.ts";
 import { makeLabel } from "../support/labels.ts";
 import { ADA, commit, postUri } from "../support/records.ts";
 import { ndjson, tweet, tweetId } from "../support/tweets.ts";
-import { startDeployment } from "./deployment.ts";
+import { startDeployment, withShortSleeps } from "./deployment.ts";
 import { tweets } from "./posts.ts";
 import { slowServices } from "./slow-services.ts";
 
@@ -27,15 +27,16 @@ import { slowServices } from "./slow-services.ts";
 const folder = scratch();
 const { host, ports, ...azure } = await startDeployment({ timerSpeed: 0 });
 const env = { ...azure.env, [CLI_SETTINGS.cache]: join(folder, "cache") };
-const run = (...args) => json([...args, "--azure"], { env });
-const ingest = (records) => json(["ingest", "-", "--azure"], { env, input: ndjson(records) });
+const run = (...args) => json([...args, "--azure"], { env }, withShortSleeps);
+const ingest = (records, how = withShortSleeps) =>
+  json(["ingest", "-", "--azure"], { env, input: ndjson(records) }, how);
 const countPosts = async () => (await run("sql", "SELECT count(*) AS posts FROM posts"))[0].posts;
 const entityStates = () =>
   Promise.all([...host.entities.values()].map(({ state }) => loadState(JSON.parse(state ?? "null"), ports.blobs)));
 
 test("ingest accounts for every record, and counters reads the board", async () => {
   const regretted = tweet(500, "what the fuck was that #zanzibar", { author: "regretful_example" });
-  const summary = await ingest([...tweets(0, 40), regretted, "{ cut off"]);
+  const summary = await ingest([...tweets(0, 40), regretted, "{ cut off"], tattletale);
   expect(summary).toMatchObject({ records: 42, stored: 37, filtered: 4, rejected: 1 });
   expect(await run("counters")).toMatchObject({ posts: 37, vulgar: 17 });
   // The stages' last counts are saved although no more work comes.
@@ -76,7 +77,7 @@ test("replay and compact", async () => {
 test("verify finds a wrong row of the board, and --repair resets its Counter", async () => {
   const [row] = await collect(ports.board.read("minute"));
   await ports.board.write({ ...row, version: 1000, tally: new TallySum().add(row.tally).add(row.tally).exact() });
-  expect(await tattletale(["verify", "--azure"], { env })).toMatchObject({
+  expect(await withShortSleeps(["verify", "--azure"], { env })).toMatchObject({
     status: 1,
     stdout: expect.stringContaining(row.period),
   });
@@ -97,7 +98,7 @@ test("a message that keeps failing shows in status and dead-letters, and a retry
   host.broken.add("profanity");
   const failed = await tattletale(["ingest", "-", "--azure"], { env, input: ndjson(tweets(100, 5)) });
   expect(failed).toMatchObject({ status: 1, stderr: expect.stringContaining("dead-letters") });
-  const [status, listed] = await Promise.all([run("status"), run("dead-letters")]);
+  const [status, listed] = [await run("status"), await run("dead-letters")];
   expect(status.stages.filter(({ dead }) => dead > 0)).toMatchObject([{ stage: "profanity", dead: 1 }]);
   expect(listed.deadLetters).toMatchObject([{ queue: "profanity" }]);
 

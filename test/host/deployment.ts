@@ -1,10 +1,22 @@
-import { afterAll, beforeEach } from "vitest";
+import { afterAll, beforeEach, vi } from "vitest";
 import { azureConfig } from "../../shared/adapters/azure/config.ts";
 import { azurePorts } from "../../shared/adapters/azure/ports.ts";
+import { systemClock } from "../../shared/ports/clock.ts";
+import { shortened } from "../adapters/azure/shortened.mjs";
 import { startStandIns } from "../adapters/azure/stand-ins.ts";
 import { scratch } from "../support/cli.ts";
+import { tattletale } from "../support/quick-cli.ts";
 import { startHost } from "./host.ts";
 import { buildPackage } from "./package.ts";
+
+/** Runs a command as quick-cli.ts does, with the short sleeps that `env` would give a new process. */
+export async function withShortSleeps(args, { env: { NODE_OPTIONS: _, ...env }, ...options }) {
+  // The first of several commands at once runs here, and the rest in new processes.
+  if (vi.isMockFunction(systemClock.sleep)) return tattletale(args, { ...options, env });
+  const { sleep } = systemClock;
+  const spy = vi.spyOn(systemClock, "sleep").mockImplementation((delay, signal) => sleep(shortened(delay), signal));
+  return tattletale(args, { ...options, env }).finally(() => spy.mockRestore());
+}
 
 /**
  * An empty deployment for one test file, running the package in `folder`; await it at the top of the file.

@@ -4,9 +4,10 @@ import { expect, test } from "vitest";
 import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
 import { LISTS, ranked, TallySum } from "../../shared/model/board/tally.ts";
 import { archiveChunk } from "../../shared/pipeline/archive-chunk.ts";
-import { json, scratch } from "../support/cli.ts";
+import { json as jsonOf, scratch } from "../support/cli.ts";
+import { json } from "../support/quick-cli.ts";
 import { deleteOf, ndjson, tweet, tweetId } from "../support/tweets.ts";
-import { startDeployment } from "./deployment.ts";
+import { startDeployment, withShortSleeps } from "./deployment.ts";
 import { tweets } from "./posts.ts";
 
 const folder = scratch();
@@ -20,10 +21,8 @@ function file(name, records) {
 
 /** Runs a command in both homes, and gives the result that they must share. */
 async function inBoth(...args) {
-  const [local, deployed] = await Promise.all([
-    json([...args, "--data", data]),
-    json([...args, "--azure"], { env: azure.env }),
-  ]);
+  const local = await json([...args, "--data", data]);
+  const deployed = await jsonOf([...args, "--azure"], { env: azure.env }, withShortSleeps);
   expect(deployed).toEqual(local);
   return local;
 }
@@ -147,7 +146,8 @@ if (ownFile) {
       "7,https://example.com/7,2020-03-04T10:00:00Z,bo_example,42,Ada Lovelace loves the damn ferry to Leeds,3,2,1,40,Leeds,ferries,5,6,cy_example,30.27,-97.74,praise",
     ]);
     await inBoth("ingest", table);
-    await Promise.all([json(["compact", "--data", data]), json(["compact", "--azure"], { env: azure.env })]);
+    await json(["compact", "--data", data]);
+    await jsonOf(["compact", "--azure"], { env: azure.env }, withShortSleeps);
     expect(await azure.ports.blobs.list("lake/segments/")).toEqual([]);
     const { posts } = await compareHomes();
     const empty = Object.keys(posts[0]).filter((column) => posts.every((post) => post[column] === null));

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { start } from "../support/cli.ts";
 import { fileOf } from "../support/pipeline.ts";
 import { collection } from "../support/quick-cli.ts";
 import { ADA, BO, commit, postUri, status } from "../support/records.ts";
@@ -34,7 +35,7 @@ test("forget erases an author's posts and their reposts from every byte of the f
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("2 stored posts (1 repost") });
   expect(await data.json("counters")).toMatchObject({ posts: 3 });
 
-  expect((await data.run(["forget", "--author", "@Quux_Example"], { input: "y\n" })).status).toBe(0);
+  expect((await start(data.args(["forget", "--author", "@Quux_Example"]), { input: "y\n" }).done).status).toBe(0);
   expect(traces(data)).toEqual([]);
   // Parquet is compressed, so it is read instead.
   expect(await data.sql(`SELECT id FROM '${data.folder}/lake/posts/*/*.parquet'`)).toEqual([{ id: tweetId(4) }]);

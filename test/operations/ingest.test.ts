@@ -5,8 +5,9 @@ import { describe, expect, test } from "vitest";
 import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
 import { findInputs } from "../../shared/inputs/files.ts";
 import { ingest } from "../../shared/operations/ingest.ts";
-import { scratch } from "../support/cli.ts";
-import { collection, fileOf, manyTweets } from "../support/pipeline.ts";
+import { scratch, tattletale } from "../support/cli.ts";
+import { fileOf, manyTweets } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { deleteOf, ndjson, tweet, tweetId } from "../support/tweets.ts";
 
 const MIXED = [
@@ -85,7 +86,8 @@ test("standard input and folders load, and a file in a folder that holds no post
   writeFileSync(join(folder, "more", "a.ndjson.gz"), gzipSync(ndjson([tweet(1, "From a folder")])));
   writeFileSync(join(folder, "empty.ndjson"), "");
   expect(await data.json("ingest", folder)).toMatchObject({ stored: 1 });
-  expect((await data.run(["ingest", "-"], { input: ndjson([tweet(2, "From a pipe")]) })).stdout).toMatch(/1 {2}stored/);
+  const piped = await tattletale(data.args(["ingest", "-"]), { input: ndjson([tweet(2, "From a pipe")]) });
+  expect(piped.stdout).toMatch(/1 {2}stored/);
 });
 
 describe("bad input", () => {

@@ -5,8 +5,9 @@ import { setTimeout } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { packageFile } from "../../shared/util/package-files.ts";
 import { seeded } from "../simulation/random.ts";
-import { start } from "../support/cli.ts";
-import { collection, fileOf, manyTweets } from "../support/pipeline.ts";
+import { json, start } from "../support/cli.ts";
+import { fileOf, manyTweets } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { deleteOf } from "../support/tweets.ts";
 
 // Set both to try a file of your own, many times over.
@@ -27,7 +28,8 @@ test(`${KILLS} kills while loading, replaying and compacting lose nothing and co
   const commands = [["ingest", FILE, "--lang", "all"], ["replay"], ["compact"]];
   const whole = collection();
   const durations = [];
-  for (const command of commands) durations.push(await timed(() => whole.json(...command)));
+  // In real processes, as are those that will be killed.
+  for (const command of commands) durations.push(await timed(() => json(whole.args(command))));
   const expected = [await whole.sql(CONTENT), await whole.json("counters")];
 
   const random = seeded(4);

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
 import { TASKS, workOn } from "../../shared/adapters/local/worker.ts";
 import { archiveChunk } from "../../shared/pipeline/archive-chunk.ts";
-import { collection, fileOf } from "../support/pipeline.ts";
+import { fileOf } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { deleteOf, ndjson, tweet } from "../support/tweets.ts";
 
 const RECORDS = [

@@ -11,7 +11,8 @@ import { exportPosts } from "../../shared/reports/export.ts";
 import { POST_COLUMNS } from "../../shared/storage/lake/columns.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
 import { lakeOf, post } from "../storage/lake/support.ts";
-import { json, scratch, tattletale } from "../support/cli.ts";
+import { scratch } from "../support/cli.ts";
+import { json, tattletale } from "../support/quick-cli.ts";
 import { ndjson, tweet } from "../support/tweets.ts";
 
 const TEXTS = ["=SUM(A1)", "@ada_example hi", "'=already", "-1", ' a,"b"\r\nc\rd <&> 😀 ', "007"];

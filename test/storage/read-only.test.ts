@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { packageFile } from "../../shared/util/package-files.ts";
 import { scratch } from "../support/cli.ts";
 import { unpackFixture } from "../support/fixtures.ts";
-import { collection } from "../support/pipeline.ts";
+import { collection } from "../support/quick-cli.ts";
 import { tweet } from "../support/tweets.ts";
 
 // Permissions bind root only once it has given up its capabilities.

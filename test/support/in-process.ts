@@ -10,9 +10,9 @@ import { ingest } from "../../shared/operations/ingest.ts";
 import { replay } from "../../shared/operations/replay.ts";
 import { lazy } from "../../shared/util/lazy.ts";
 import { scratch } from "./cli.ts";
-import { collection } from "./pipeline.ts";
+import { collection } from "./quick-cli.ts";
 
-/** A collection whose loads and replays run in this process, which is much quicker. `command` is the real command. */
+/** A collection whose loads and replays run in this process, which is much quicker. `command` runs command lines on it. */
 export async function inProcess(folder) {
   const command = collection(folder);
   const opened = await openLocalCollection(command.folder, { create: true });

@@ -3,6 +3,6 @@ import { afterAll, vi } from "vitest";
 import { finishFile } from "./file-end.ts";
 
 afterAll(async () => {
-  vi.useRealTimers().unstubAllEnvs().unstubAllGlobals();
+  vi.useRealTimers().restoreAllMocks().unstubAllEnvs().unstubAllGlobals();
   await finishFile();
 });

@@ -1,9 +1,8 @@
 // Makes every `clock.sleep` of this process ten times shorter. Deadlines and the SDKs' own timers stay as they are.
 import { syncBuiltinESMExports } from "node:module";
 import timers from "node:timers/promises";
+import { shortened } from "./shortened.mjs";
 
 const { setTimeout } = timers;
-// Shorter polls would only burn CPU.
-const SHORTEST = 50;
-timers.setTimeout = (delay, ...rest) => setTimeout(Math.min(delay, Math.max(SHORTEST, delay / 10)), ...rest);
+timers.setTimeout = (delay, ...rest) => setTimeout(shortened(delay), ...rest);
 syncBuiltinESMExports();

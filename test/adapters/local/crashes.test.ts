@@ -12,7 +12,8 @@ import { systemClock } from "../../../shared/ports/clock.ts";
 import { collect } from "../../../shared/util/iterables.ts";
 import { scratch } from "../../support/cli.ts";
 import { numbers } from "../../support/numbers.ts";
-import { collection, fileOf } from "../../support/pipeline.ts";
+import { fileOf } from "../../support/pipeline.ts";
+import { collection } from "../../support/quick-cli.ts";
 import { ndjson, tweet } from "../../support/tweets.ts";
 
 const KILLER = fileURLToPath(new URL("killer.cjs", import.meta.url));

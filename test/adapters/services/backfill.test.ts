@@ -8,7 +8,8 @@ import { labelOf } from "../../../shared/analysers/run.ts";
 import { backfill } from "../../../shared/operations/backfill.ts";
 import { eraseFromServiceCache } from "../../../shared/operations/forget/erase-service-cache.ts";
 import { SERVICE_CACHE } from "../../../shared/pipeline/service-cache.ts";
-import { json, scratch, tattletale } from "../../support/cli.ts";
+import { scratch } from "../../support/cli.ts";
+import { json, tattletale } from "../../support/quick-cli.ts";
 import { ndjson, tweet } from "../../support/tweets.ts";
 import { envFor, language, maps, serve } from "./support.ts";
 

@@ -5,7 +5,8 @@ import { openLocalPorts } from "../../../shared/adapters/local/ports.ts";
 import { outsideServices } from "../../../shared/adapters/services/index.ts";
 import { lookUp } from "../../../shared/pipeline/service-cache.ts";
 import { readUsage, setCap } from "../../../shared/storage/bookkeeping/caps.ts";
-import { json, scratch, tattletale } from "../../support/cli.ts";
+import { scratch } from "../../support/cli.ts";
+import { json, tattletale } from "../../support/quick-cli.ts";
 import { ndjson, tweet } from "../../support/tweets.ts";
 import { envFor, language, maps, quickClock, serve } from "./support.ts";
 

@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { json, scratch, start, tattletale } from "../../support/cli.ts";
+import { scratch, start } from "../../support/cli.ts";
+import { json, tattletale } from "../../support/quick-cli.ts";
 import { accountEvent, BO, commit } from "../../support/records.ts";
 import { loopback, sendAll, until } from "./support.ts";
 

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { json, scratch, start, tattletale } from "../../support/cli.ts";
+import { scratch, start } from "../../support/cli.ts";
+import { json, tattletale } from "../../support/quick-cli.ts";
 import { ndjson, tweet, tweetId } from "../../support/tweets.ts";
 
 const GLAD = "I love this, what a wonderful and happy day!";
