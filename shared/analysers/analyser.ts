@@ -53,6 +53,8 @@ export interface ServiceUse<Name extends ServiceName, Given, Found> {
   name: Name;
   /** What one request is about, for messages: "short link". */
   subject: string;
+  /** The columns that `requestsOf` and `resultsIn` read, so that expiry can find a result's posts in the lake. */
+  reads: readonly string[];
   requestsOf(post: Given): ServiceRequest<Name>[];
   /** Null if the service gave nothing for this post. */
   apply(post: Given, resultOf: ResultOf<Name>): Found | null;

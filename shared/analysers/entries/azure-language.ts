@@ -12,6 +12,7 @@ export const azureLanguage = serviceAnalyser(
   {
     name: "sentiment",
     subject: "text",
+    reads: ["text", "lang"],
     requestsOf: ({ text, lang }) => (lang && text.trim() !== "" ? [{ text, lang }] : []),
     apply: ({ text, lang }, resultOf) => (lang ? (resultOf({ text, lang }) ?? null) : null),
   },

@@ -32,6 +32,7 @@ export const azureMaps = serviceAnalyser(
   {
     name: "places",
     subject: "point",
+    reads: ["lat", "lon", "place_basis"],
     requestsOf: pointsOf,
     apply(place, resultOf) {
       const [address] = pointsOf(place).map(resultOf);

@@ -25,6 +25,7 @@ export const shortLinks = serviceAnalyser(
   {
     name: "urls",
     subject: "short link",
+    reads: ["urls"],
     requestsOf: ({ urls }) => urls.filter(isShortLink),
     apply: ({ urls }, endOf) =>
       urls.some(endOf) ? { urls: [...new Set(urls.map((url) => endOf(url) ?? url))] } : null,

@@ -4,7 +4,7 @@ import type { Ports } from "../../ports/index.ts";
 import type { PostDocument } from "../../ports/post-store.ts";
 import { isInExpiredMinute } from "../../storage/bookkeeping/cut-off.ts";
 import { slices } from "../../util/iterables.ts";
-import { eraseFromServiceCache } from "../forget/erase-service-cache.ts";
+import { noteExpiredResults } from "./service-results.ts";
 
 export const DOCUMENTS_AT_ONCE = 5000;
 
@@ -14,7 +14,7 @@ export function isExpiredDocument({ version, post, revisions }: PostDocument, be
   return isInExpiredMinute(post ? post.created_at : revisions.findLast(({ facts }) => facts)?.facts?.at, before);
 }
 
-/** Removes those of these keys' documents that `goes`, with what outside services said of their posts. */
+/** Removes those of these keys' documents that `goes`. */
 export async function removeDocuments(
   ports: Ports,
   keys: readonly string[],
@@ -23,8 +23,8 @@ export async function removeDocuments(
   for (let pending of slices([...new Set(keys)], DOCUMENTS_AT_ONCE)) {
     while (pending.length > 0) {
       const found = [...(await ports.posts.read(pending)).values()].filter(({ document }) => goes(document));
-      await eraseFromServiceCache(
-        found.flatMap(({ document }) => document.post ?? []),
+      await noteExpiredResults(
+        found.flatMap(({ document: { key, post } }) => (post ? { key, post } : [])),
         ports,
       );
       const tagged = found.map(({ document, etag }) => ({ key: document.key, etag: etag as string }));

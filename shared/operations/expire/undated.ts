@@ -13,9 +13,9 @@ import type { Manifest } from "../../storage/archive/manifests.ts";
 import { isInExpiredMinute } from "../../storage/bookkeeping/cut-off.ts";
 import { type BlobReceipt, noCounts, writeReceipt } from "../../storage/bookkeeping/receipts.ts";
 import { slices } from "../../util/iterables.ts";
-import { eraseFromServiceCache } from "../forget/erase-service-cache.ts";
 import type { StoredPost } from "../forget/request.ts";
 import { openBlob, postsIn } from "./open-blob.ts";
+import { noteExpiredResults } from "./service-results.ts";
 
 /** The blob's stored posts that have expired and must be subtracted. */
 export async function postsToSubtract(ports: Ports, manifest: Manifest, before: string): Promise<StoredPost[]> {
@@ -35,10 +35,7 @@ export async function postsToSubtract(ports: Ports, manifest: Manifest, before: 
 /** Has the store stage hide them. Their blob then counts as busy, until each batch has its receipt. */
 export async function subtract(ports: Ports, blob: string, posts: readonly StoredPost[]): Promise<void> {
   const { bus, clock, keyValues } = ports;
-  await eraseFromServiceCache(
-    posts.map(({ post }) => post),
-    ports,
-  );
+  await noteExpiredResults(posts, ports);
   const run = liveRunId();
   const batches = slices(posts, bus.batchLimit.posts).map((slice): StoreBatch => {
     const items = slice.map(({ key }) => ({ key, version: EXPIRED }));

@@ -6,6 +6,7 @@ import { foldLake } from "../../storage/lake/fold.ts";
 import { foldHandles } from "../../storage/lake/fold-handles.ts";
 import { expiredHandles } from "../expire/handles.ts";
 import { firstDayOfBans } from "../expire/limits.ts";
+import { eraseExpiredResults } from "../expire/service-results.ts";
 import { eraseFromPostStore } from "../forget/erase-history.ts";
 import { eraseFromArchive } from "../forget/erase-raw.ts";
 import { eraseFromLabels } from "../labels/erase.ts";
@@ -48,8 +49,9 @@ export async function compact(ports: Ports, { thorough = false } = {}): Promise<
     readBans(ports.keyValues).then(({ all }) => foldHandles(ports.blobs, all, "all", { goes })),
     undefined,
   );
-  // Labels are checked against the Parquet files alone, which a failed fold leaves out of date.
+  // Labels and cached results are checked against the Parquet files alone, which a failed fold leaves out of date.
   if (folded) await orElse(eraseFromLabels(ports, thorough), undefined);
+  if (folded) await orElse(eraseExpiredResults(ports), undefined);
   const merged = await orElse(mergeSmallBlobs(ports), 0);
   // A step that failed may still need the bans that are due to expire.
   const firstKept = failures.length === 0 ? await firstDayOfBans(ports) : undefined;
