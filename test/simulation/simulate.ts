@@ -27,17 +27,25 @@ async function compactArchive(ports) {
   await eraseFromArchive(ports);
 }
 
-/** One life of a collection. Throws if it ends anywhere but where a fresh run would. `sabotage` takes a safeguard out. */
-export async function simulate(random, database, sabotage = () => undefined, prunes = random.chance(0.75)) {
+/**
+ * One life of a collection. Throws if it ends anywhere but where a fresh run would. `sabotage` takes a safeguard out,
+ * and `needs` names what only some lives have, and this one must: "trickles", "table" or "killer".
+ */
+export async function simulate(
+  random,
+  database,
+  { sabotage = () => undefined, prunes = random.chance(0.75), needs } = {},
+) {
+  const has = (feature) => random.chance(0.4) || needs === feature;
   const isBusy = random.chance(0.05);
-  const takesTrickles = random.chance(0.4);
+  const takesTrickles = has("trickles");
   const world = new World(random, database, {
     crashRate: random.pick([0, 0.01, 0.04]),
     batchPosts: isBusy ? 100 : 1 + random.below(5),
     // Bulk threads take the shortcut, and may share a folder with a worker that does not.
     shortcutShare: takesTrickles ? 0 : random.pick([0, 0.5, 1]),
     takesTrickles,
-    deliveriesBeforeKiller: random.chance(0.4) ? random.below(20) : Number.POSITIVE_INFINITY,
+    deliveriesBeforeKiller: has("killer") ? random.below(20) : Number.POSITIVE_INFINITY,
   });
   sabotage(world);
   const pruneRate = prunes ? random.pick([0.02, 0.1]) : 0;
@@ -48,7 +56,7 @@ export async function simulate(random, database, sabotage = () => undefined, pru
   if (!isOldVersion && random.chance(0.7)) await settle(world.ports);
 
   const table = new Table(random);
-  const hasTable = random.chance(0.4);
+  const hasTable = has("table");
   const chunks = Array.from({ length: 2 + random.below(hasTable ? 2 : 4) }, () => []);
   for (const entry of inventRecords(random)) {
     for (let copies = random.pick([1, 1, 2]); copies > 0; copies--) random.pick(chunks).push(entry);

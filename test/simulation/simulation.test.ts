@@ -13,14 +13,15 @@ vi.mock("node:crypto", async (original) => ({
 }));
 
 const FIRST_SEED = Number(process.env.SIMULATION_FIRST_SEED ?? 1);
-const SEEDS = Number(process.env.SIMULATION_SEEDS ?? 100);
+// .ci/run asks for more.
+const SEEDS = Number(process.env.SIMULATION_SEEDS ?? 25);
 
 const database = new Database(scratch());
 afterAll(() => database.close());
 
-function run(seed, sabotage, prunes) {
+function run(seed, options) {
   current.random = seeded(seed);
-  return simulate(current.random, database, sabotage, prunes);
+  return simulate(current.random, database, options);
 }
 
 test(`${SEEDS} lives with crashes, redelivery, reordering, replays, edits, deletes, tables and pruning end as a fresh run would`, {
@@ -128,21 +129,30 @@ const SABOTAGE_OF_PRUNING = {
     ),
 };
 
+/** Only a life with this can show the fault, so no time is spent on others. */
+const NEEDS = {
+  "a trickle that is stored without a spare copy": "trickles",
+  "loads of a table that all rank the same": "table",
+  "a reading with new options that does not outrank the old one": "table",
+  "crashes that are not counted": "killer",
+  "suspects that are locked together": "killer",
+};
+
 describe("the simulation catches", () => {
   test.each(Object.entries({ ...SABOTAGE, ...SABOTAGE_OF_PRUNING }))(
     "%s",
     async (name, sabotage) => {
-      const prunes = name in SABOTAGE_OF_PRUNING;
+      const life = { prunes: name in SABOTAGE_OF_PRUNING, needs: NEEDS[name] };
       let failure = null;
       let seed = 0;
       while (!failure && ++seed <= 100)
-        failure = await run(seed, sabotage, prunes).then(
+        failure = await run(seed, { ...life, sabotage }).then(
           () => null,
           (error) => error,
         );
       expect(failure).toBeInstanceOf(AssertionError);
       // The same life is sound with the safeguard in.
-      await run(seed, undefined, prunes);
+      await run(seed, life);
       // A search that outlived its time limit would go on writing to the next test's database.
     },
     600_000,
