@@ -1,3 +1,4 @@
+import { joinAsBytes } from "../util/bytes.ts";
 import type { Item } from "./messages.ts";
 import { withCurrentNames } from "./stored-names.ts";
 
@@ -37,21 +38,30 @@ export function encodePosts(items: readonly Item<unknown>[]): (Buffer | undefine
   return posts;
 }
 
-/** Buffers that join into the JSON of `{ ...fields, post }` followed by `after`, where `post` is already serialised. */
-export function withPost(fields: object, post: Uint8Array | undefined, after: string): Uint8Array[] {
-  const json = JSON.stringify({ ...fields, post: undefined });
-  if (!post) return [Buffer.from(json + after)];
-  return [Buffer.from(`${json.slice(0, -1)},"post":`), post, Buffer.from(`}${after}`)];
+/** Each row as the JSON of `{ ...row, post }`, where its post is already serialised, with `separator` between them. */
+export function encodeWithPosts(
+  rows: readonly object[],
+  posts: readonly (Uint8Array | undefined)[],
+  { head = "", separator, tail }: { head?: string; separator: string; tail: string },
+): Buffer {
+  const parts: (string | Uint8Array)[] = [];
+  let text = head;
+  rows.forEach((row, at) => {
+    const post = posts[at];
+    const json = JSON.stringify({ ...row, post: undefined });
+    if (at > 0) text += separator;
+    if (post) parts.push(`${text}${json.slice(0, -1)},"post":`, post);
+    text = post ? "}" : text + json;
+  });
+  parts.push(text + tail);
+  return joinAsBytes(parts);
 }
 
 function serialise(message: unknown): Uint8Array {
-  const { items, ...head } = Object(message) as { items?: Item<unknown>[] };
-  if (!items?.length) return Buffer.from(JSON.stringify(message));
-  const posts = encodePosts(items);
-  const parts: Uint8Array[] = [Buffer.from(JSON.stringify({ ...head, items: [] }).slice(0, -"]}".length))];
-  for (const [at, item] of items.entries())
-    parts.push(...withPost(item, posts[at], at < items.length - 1 ? "," : "]}"));
-  return Buffer.concat(parts);
+  if (!Object(message).items?.length) return Buffer.from(JSON.stringify(message));
+  const { items, ...fields } = message as { items: Item<unknown>[] };
+  const head = JSON.stringify({ ...fields, items: [] }).slice(0, -"]}".length);
+  return encodeWithPosts(items, encodePosts(items), { head, separator: ",", tail: "]}" });
 }
 
 /** The body that a bus carries for a message. Raw records pass as they are. */

@@ -38,6 +38,7 @@ export function localEntities(database: Database, queues: Queues): Entities {
 
 /** What an entity's waiting signals lead to, worked out but not yet saved. */
 interface Turn {
+  key: string;
   name: string;
   revision: number;
   state: string;
@@ -65,10 +66,10 @@ async function takeTurn(database: Database, entity: EntityName, key: string, sig
       failures.set(signal, messageOf(error));
     }
   }
-  return { name, revision: old?.revision ?? 0, state: JSON.stringify(state ?? null), signals, send, failures };
+  return { key, name, revision: old?.revision ?? 0, state: JSON.stringify(state ?? null), signals, send, failures };
 }
 
-function save(database: Database, queues: Queues, { name, revision, state, signals, send, failures }: Turn): boolean {
+function save(database: Database, queues: Queues, { name, revision, state, failures }: Turn): boolean {
   // An entity that has been removed meanwhile must not get its old state back.
   const update = "UPDATE entities SET revision = revision + 1, state = ? WHERE name = ? AND revision = ?";
   const { changes } =
@@ -76,14 +77,20 @@ function save(database: Database, queues: Queues, { name, revision, state, signa
       ? database.run("INSERT OR IGNORE INTO entities VALUES (?, 1, ?)", name, state)
       : database.run(update, state, name, revision);
   if (changes === 0) return false;
-  for (const signal of signals) {
-    const cause = failures.get(signal);
-    // A pure step would throw again, so there is no second try.
-    if (cause === undefined) queues.remove(signal.id);
-    else queues.deadLetter(signal, cause);
-  }
-  queues.add(send);
+  // A pure step would throw again, so there is no second try.
+  for (const [signal, cause] of failures) queues.deadLetter(signal, cause);
   return true;
+}
+
+/** Gives the turns that were saved. */
+function saveAll(database: Database, queues: Queues, turns: readonly Turn[]): Turn[] {
+  return database.transaction(() => {
+    const saved = turns.filter((turn) => save(database, queues, turn));
+    const done = saved.flatMap(({ signals, failures }) => signals.filter((signal) => !failures.has(signal)));
+    queues.remove(...done.map(({ id }) => id));
+    queues.add(saved.flatMap(({ send }) => send));
+    return saved;
+  });
 }
 
 /**
@@ -102,9 +109,8 @@ export async function runSignals(
     pending.set(key, [...(pending.get(key) ?? []), signal]);
   }
   while (pending.size > 0) {
-    const turns: [string, Turn][] = [];
-    for (const [key, own] of pending) turns.push([key, await takeTurn(database, entity, key, own)]);
-    const saved = database.transaction(() => turns.filter(([, turn]) => save(database, queues, turn)));
-    for (const [key] of saved) pending.delete(key);
+    const turns: Turn[] = [];
+    for (const [key, own] of pending) turns.push(await takeTurn(database, entity, key, own));
+    for (const { key } of saveAll(database, queues, turns)) pending.delete(key);
   }
 }

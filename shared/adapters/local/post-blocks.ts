@@ -1,5 +1,6 @@
 // Documents are compressed in blocks, since one alone hardly shrinks and a hundred shrink to a fifth.
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import { joinAsBytes } from "../../util/bytes.ts";
 import { groupsBySize } from "../../util/iterables.ts";
 
 /** Reading one document unpacks its whole block, and smaller blocks leave more of SQLite's pages empty. */
@@ -17,17 +18,17 @@ export interface Block<Entry> {
   isSmall: boolean;
 }
 
-const compress = (text: string): Buffer =>
-  brotliCompressSync(text, {
+const compress = (bytes: Buffer): Buffer =>
+  brotliCompressSync(bytes, {
     chunkSize: BLOCK_LENGTH / 4,
     params: { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_LGWIN]: 18 },
   });
 
 export function packBlocks<Entry extends { line: string }>(entries: readonly Entry[]): Block<Entry>[] {
   return groupsBySize(entries, ({ line }) => line.length, BLOCK_LENGTH).map((group) => {
-    const text = group.map(({ line }) => line).join("\n");
-    const packed = text.length < SHORTEST_COMPRESSED ? text : compress(text);
-    return { entries: group, packed, isSmall: text.length < BLOCK_LENGTH / 4 };
+    const bytes = joinAsBytes(group.map(({ line }, at) => (at > 0 ? `\n${line}` : line)));
+    const packed = bytes.length < SHORTEST_COMPRESSED ? bytes.toString() : compress(bytes);
+    return { entries: group, packed, isSmall: bytes.length < BLOCK_LENGTH / 4 };
   });
 }
 

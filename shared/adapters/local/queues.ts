@@ -38,6 +38,8 @@ const READY = "dead = 0 AND queue = ? AND (locked_until <= ? OR kept_by = ?) AND
 // A lock that ran out may have passed to another worker, whose delivery this one must not settle.
 const STILL_HELD = "id = ? AND deliveries = ? AND holder IS NOT NULL";
 const HELD_BY = "dead = 0 AND holder = ? AND thread IS coalesce(?, thread)";
+/** Takes a JSON array. */
+const ID_IN = "id IN (SELECT value FROM json_each(?))";
 const UNLOCK = "holder = NULL, locked_until = 0";
 
 /** A message with this many crashes against it becomes a dead letter. */
@@ -45,8 +47,8 @@ export const MAX_CRASHES = 10;
 /** An isolated process that dies while its parent lives was almost surely killed by its message, so twice is enough. */
 export const WEIGHT_OF_ISOLATED_CRASH = MAX_CRASHES / 2;
 
-/** How long a message is reserved for the bulk thread that sent it, and how many such bodies the thread keeps. */
-const RESERVED = { milliseconds: 500, bodies: 32 };
+/** How long a message is reserved for the bulk thread that sent it, and how much of such bodies the thread keeps. */
+const RESERVED = { milliseconds: 500, bodies: 2500, bytes: 32 * 1024 * 1024 };
 
 /**
  * Durable queues in SQLite, with locks, redelivery, a delivery limit and dead letters.
@@ -75,22 +77,24 @@ export class Queues {
     const isReserved = this.mode === "bulk";
     const sent = this.#sentBodies;
     if (sent.size > 0) this.#dropTakenBodies();
+    let room = RESERVED.bytes;
+    for (const body of sent.values()) room -= body.length;
+    const [keptBy, lockedUntil] = isReserved ? [this.#id, this.#clock.now() + RESERVED.milliseconds] : [null, 0];
     this.#database.transaction(() => {
       for (const { queue, entityKey = null, body } of messages) {
-        const { lastInsertRowid: id } = this.#database.run(
-          "INSERT INTO messages (queue, entity_key, kept_by, locked_until) VALUES (?, ?, ?, ?)",
-          ...[queue, entityKey],
-          ...(isReserved ? [this.#id, this.#clock.now() + RESERVED.milliseconds] : [null, 0]),
-        );
+        const insert = "INSERT INTO messages (queue, entity_key, kept_by, locked_until) VALUES (?, ?, ?, ?)";
+        const id = Number(this.#database.run(insert, queue, entityKey, keptBy, lockedUntil).lastInsertRowid);
         this.#database.run("INSERT INTO bodies VALUES (?, ?)", id, body);
-        if (isReserved) sent.set(Number(id), body);
-        if (sent.size > RESERVED.bodies) sent.delete(sent.keys().next().value as number);
+        room -= body.length;
+        if (isReserved && room >= 0 && sent.size < RESERVED.bodies) sent.set(id, body);
+        // A transaction that was undone may have left another body under this id.
+        else sent.delete(id);
       }
     });
     this.onAdded?.();
   }
 
-  /** A body that another thread has taken would otherwise stay, with its parsed posts, until it was the oldest. */
+  /** A body that another thread has taken would otherwise stay for good, with its parsed posts. */
   #dropTakenBodies(): void {
     const taken = this.#database.all<{ id: number }>(
       `SELECT sent.value AS id FROM json_each(?) AS sent
@@ -140,23 +144,21 @@ export class Queues {
          FROM messages WHERE ${READY} ORDER BY id LIMIT ?`,
         ...[...this.#ready(queue), this.mode === "isolated" ? 1 : max],
       );
-      return ready.filter((message) => {
-        if (message.deliveries > MAX_DELIVERIES) {
-          this.deadLetter(message, "Its lock ran out at every delivery.");
-          return false;
-        }
-        database.run(
-          "UPDATE messages SET deliveries = ?, tried = 1, holder = ?, thread = ?, locked_until = ?, kept_by = NULL WHERE id = ?",
-          ...[message.deliveries, process.pid, threadId, this.#lockEnd(), message.id],
-        );
-        return true;
-      });
+      const spent = ready.filter(({ deliveries }) => deliveries > MAX_DELIVERIES);
+      for (const message of spent) this.deadLetter(message, "Its lock ran out at every delivery.");
+      const taken = ready.filter((message) => !spent.includes(message));
+      database.run(
+        `UPDATE messages SET deliveries = deliveries + 1, tried = 1, holder = ?, thread = ?, locked_until = ?, kept_by = NULL
+         WHERE ${ID_IN}`,
+        ...[process.pid, threadId, this.#lockEnd(), JSON.stringify(taken.map(({ id }) => id))],
+      );
+      return taken;
     });
     // Read after the write lock is given back, since a body can be large.
-    return locked.flatMap(({ sender, tried, ...message }) => {
-      const body = (sender === this.#id && this.#sentBodies.get(message.id)) || this.#bodyOf(message.id);
-      this.#sentBodies.delete(message.id);
-      return body ? [{ ...message, isUntried: !tried, body }] : [];
+    return locked.flatMap(({ id, entityKey, deliveries, sender, tried }) => {
+      const body = (sender === this.#id && this.#sentBodies.get(id)) || this.#bodyOf(id);
+      this.#sentBodies.delete(id);
+      return body ? [{ id, queue, entityKey, deliveries, isUntried: !tried, body }] : [];
     });
   }
 
@@ -174,10 +176,10 @@ export class Queues {
       this.#database.run(`UPDATE messages SET locked_until = ? WHERE ${HELD_BY}`, this.#lockEnd(), ...holder);
   }
 
-  remove(id: number): void {
+  remove(...ids: number[]): void {
     this.#database.transaction(() => {
-      this.#database.run("DELETE FROM bodies WHERE id = ?", id);
-      this.#database.run("DELETE FROM messages WHERE id = ?", id);
+      this.#database.run(`DELETE FROM bodies WHERE ${ID_IN}`, JSON.stringify(ids));
+      this.#database.run(`DELETE FROM messages WHERE ${ID_IN}`, JSON.stringify(ids));
     });
   }
 

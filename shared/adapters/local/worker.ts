@@ -25,7 +25,7 @@ const isEntity = (task: Task): task is EntityName => (ENTITY_NAMES as readonly s
 export const queueOf = (task: Task): LocalQueue => (isEntity(task) ? task : STAGES[task].queue);
 
 async function runMessages(stage: StageName, messages: readonly Locked[], ports: LocalPorts): Promise<void> {
-  const { database, queues } = ports;
+  const { queues } = ports;
   const done: Locked[] = [];
   // After a failure each runs alone, so that a bad one does not use up its neighbours' deliveries.
   const isOneRun = messages.length > 1 && messages.every(({ deliveries }) => deliveries === 1);
@@ -44,9 +44,7 @@ async function runMessages(stage: StageName, messages: readonly Locked[], ports:
       for (const message of group) queues.fail(message, messageOf(error));
     }
   }
-  database.transaction(() => {
-    for (const { id } of done) queues.remove(id);
-  });
+  queues.remove(...done.map(({ id }) => id));
 }
 
 /** Does a task's next piece of work, and says whether there was any. An outage leaves the work queued, and is thrown. */

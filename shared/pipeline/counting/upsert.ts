@@ -10,9 +10,13 @@ import { revisionOf, withRevision } from "./history.ts";
 import { type Copy, copyOf, mergeCopies } from "./merge-copies.ts";
 import { DELETED, isSameEdit, RECHECK } from "./version.ts";
 
-const WITHOUT_LAKE_ONLY_COLUMNS = Object.fromEntries(
-  COLUMN_LIST.filter(({ slot }) => slot === null).map(({ name }) => [name, undefined]),
-);
+const LAKE_ONLY_COLUMNS = COLUMN_LIST.filter(({ slot }) => slot === null).map(({ name }) => name);
+
+function withoutLakeOnlyColumns(post: EnrichedPost): PostDocument["post"] {
+  const kept: Partial<EnrichedPost> = { ...post };
+  for (const name of LAKE_ONLY_COLUMNS) kept[name] = undefined;
+  return kept as PostDocument["post"];
+}
 
 export interface Change {
   /** Counts the post's revisions from 1. */
@@ -62,21 +66,19 @@ function reviseDocument(
   old: PostDocument | undefined,
   { version, layers, extra }: Copy,
   post: EnrichedPost | undefined,
-  { settled, ...maker }: Maker & Pick<Revision, "merged">,
+  { idempotencyKey, run, settled }: Maker,
+  merged: Revision["merged"],
   shardOf: (minute: string) => string,
 ): PostDocument {
-  const made: Revision = old ? { ...maker, run: undefined } : maker;
-  if (!post) return { key, version, account: old?.account, layers, extra, ...withRevision(old, made, settled) };
+  const revision: Revision = { idempotencyKey, run: old ? undefined : run, merged };
+  if (!post) return { key, version, account: old?.account, layers, extra, ...withRevision(old, revision, settled) };
 
   const before = old?.revisions.at(-1)?.facts;
   const minute = minuteOf(post.created_at);
   // A post stays in its shard, so that it is later subtracted from the same Counter that it was added to.
-  const revision: Revision = {
-    ...made,
-    facts: factsOf(post, before && minuteOf(before.at) === minute ? before.shard : shardOf(minute)),
-  };
+  revision.facts = factsOf(post, before && minuteOf(before.at) === minute ? before.shard : shardOf(minute));
   if (old && before && isSameEdit(old.version, version)) revision.copy = true;
-  const kept = { ...post, ...WITHOUT_LAKE_ONLY_COLUMNS };
+  const kept = withoutLakeOnlyColumns(post);
   const { revisions, dropped } = withRevision(old, revision, settled);
   return { key, version, account: deletableAccountOf(post), post: kept, layers, revisions, dropped };
 }
@@ -120,7 +122,7 @@ export async function upsertPosts(
       if (copy) {
         const merged = copy !== given || undefined;
         if (merged) stored = copy.post && (await addWordLists(copy.post));
-        document = reviseDocument(item.key, document, copy, stored, { ...maker, merged }, shardOf);
+        document = reviseDocument(item.key, document, copy, stored, maker, merged, shardOf);
         writes.push({ document, etag: old?.etag });
       } else if (own?.merged) {
         const post = own === document?.revisions.at(-1) ? document.post : undefined;

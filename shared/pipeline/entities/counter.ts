@@ -31,7 +31,8 @@ function next(old: CounterState, message: EntityMessages["counter"]): CounterSta
   return {
     ...state,
     version: state.version + 1,
-    tally: new TallySum().add(state.tally).add(add).exact(),
+    // Most minutes of a long study get one signal.
+    tally: old === FRESH ? add : new TallySum().add(state.tally).add(add).exact(),
     applied: [...state.applied, idempotencyKey],
   };
 }

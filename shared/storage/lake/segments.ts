@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { withPost } from "../../model/wire.ts";
+import { encodeWithPosts } from "../../model/wire.ts";
 import type { Blobs } from "../../ports/blobs.ts";
 import { digest } from "../../util/digest.ts";
 
@@ -40,10 +40,9 @@ function timePrefix(rows: readonly SegmentRow[]): string {
 export async function appendSegment(blobs: Blobs, rows: readonly SegmentRow[], era?: number): Promise<void> {
   if (rows.length === 0) return;
   // Readers tell copies of a row apart by their segment, so a segment holds each row once.
-  const distinct = new Map(rows.map((row) => [`${row.revision} ${row.partition} ${row.key}`, row]));
-  const parts: Uint8Array[] = [];
-  for (const row of distinct.values()) parts.push(...withPost(row, "post" in row ? row.post : undefined, "\n"));
-  const lines = Buffer.concat(parts);
+  const distinct = [...new Map(rows.map((row) => [`${row.revision} ${row.partition} ${row.key}`, row])).values()];
+  const posts = distinct.map((row) => ("post" in row ? row.post : undefined));
+  const lines = encodeWithPosts(distinct, posts, { separator: "\n", tail: "\n" });
   const bytes = gzipSync(lines.includes("\\ud") ? wellFormed(lines.toString()) : lines, {
     level: 1,
     chunkSize: 256 * 1024,
