@@ -15,7 +15,7 @@ import type { Random } from "./random.ts";
 import { unrounded } from "./write-model.ts";
 
 export interface Sample {
-  words: string[];
+  words: readonly string[];
   ofClass: number;
 }
 

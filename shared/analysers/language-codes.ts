@@ -40,6 +40,7 @@ function fromName(name: string): string | undefined {
  * Undefined for what names no language, such as `und`.
  */
 export function normaliseLanguage(tag: string | undefined): string | undefined {
+  if (tag !== undefined && known.has(tag)) return known.get(tag);
   const written = tag?.trim().toLowerCase();
   if (!written) return undefined;
   const code = TAG.exec(written)?.[1];

@@ -18,7 +18,8 @@ import {
 import { languageOfScript } from "./language/other-scripts.ts";
 import { proseOf } from "./language/prose.ts";
 import { normaliseLanguage } from "./language-codes.ts";
-import { ranksOf, readModel, tableOf } from "./model-file.ts";
+import { readModel, tableOf } from "./model-file.ts";
+import { Vocabulary } from "./vocabulary.ts";
 
 export interface LanguageClues {
   text: string;
@@ -66,7 +67,7 @@ const WORDS_SHOWN = 5;
 // Loaded late, because posts whose tag is trusted never need it.
 const model = lazy(() => {
   const { vocabulary, votes, pieces, regression } = readModel<LanguageModelFile>("language");
-  const countVotes = voteCounter({ ranks: ranksOf(vocabulary), votes: tableOf(votes), pieces: tableOf(pieces) });
+  const countVotes = voteCounter({ ranks: new Vocabulary(vocabulary), votes: tableOf(votes), pieces: tableOf(pieces) });
   return { countVotes, regression };
 });
 

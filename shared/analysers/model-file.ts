@@ -33,10 +33,3 @@ export const tableOf = ({ step, bytes }: QuantisedWeights): Table => ({
   values: new Int8Array(Buffer.from(bytes, "base64")),
   step,
 });
-
-/** Each word's index in a space-separated vocabulary. */
-export function ranksOf(vocabulary: string): Map<string, number> {
-  const ranks = new Map<string, number>();
-  for (const word of vocabulary.split(" ")) ranks.set(word, ranks.size);
-  return ranks;
-}

@@ -14,10 +14,13 @@ export async function runAnalysers<S extends Stage>(
 ): Promise<Finding<Partial<Fields<S>> & Versions>[]> {
   const findings: Finding<Partial<Fields<S>> & Versions>[] = posts.map(() => null);
   const answeredByTask = new Map<string, Set<number>>();
+  const langs = posts.map((post) => (post as { lang?: string } | undefined)?.lang ?? "");
+  const present = new Set(langs);
   for (const analyser of analysers as Analyser<S>[]) {
     if (analyser.stage !== stage) continue;
     const { task, refines, languages, provider } = analyser;
     if (!(await (analyser.isChosen?.(context) ?? (!provider || isNamedIn(context.settings, analyser))))) continue;
+    if (languages && !languages.some((lang) => present.has(lang))) continue;
     const answered = answeredByTask.get(task) ?? new Set();
     answeredByTask.set(task, answered);
 
@@ -26,7 +29,7 @@ export async function runAnalysers<S extends Stage>(
     for (const [at, post] of posts.entries()) {
       const soFar = findings[at];
       if (!post || failed(soFar) || (answered.has(at) && !refines)) continue;
-      if (languages && !languages.includes((post as { lang?: string }).lang ?? "")) continue;
+      if (languages && !languages.includes(langs[at] as string)) continue;
       positions.push(at);
       inputs.push(soFar ? { ...post, ...soFar } : post);
     }

@@ -1,10 +1,11 @@
 import type { Mood } from "../model/post.ts";
-import { ranksOf, readModel } from "./model-file.ts";
+import { readModel } from "./model-file.ts";
 import { englishTokeniser } from "./sentiment/english/tokens.ts";
 import { hasMood } from "./sentiment/languages.ts";
 import { SentimentModel, type SentimentModelFile } from "./sentiment/model.ts";
 import { NEGATED, type Token, type Tokeniser } from "./sentiment/token.ts";
 import { tokeniser } from "./sentiment/tokens.ts";
+import { Vocabulary } from "./vocabulary.ts";
 
 export interface MoodExplanation extends Mood {
   /** The words that moved the score most, strongest first. A weight above 0 pulls towards positive. */
@@ -25,7 +26,7 @@ class MoodReader {
   constructor(lang: string) {
     const file = readModel<SentimentModelFile>(`sentiment-${lang}`);
     this.#model = new SentimentModel(file);
-    this.#tokensOf = (lang === "en" ? englishTokeniser : tokeniser)(ranksOf(file.vocabulary));
+    this.#tokensOf = (lang === "en" ? englishTokeniser : tokeniser)(new Vocabulary(file.vocabulary));
   }
 
   /** Its score is the chance that the text is positive less the chance that it is negative. */

@@ -29,8 +29,8 @@ const YEAR_10000 = Date.UTC(10000, 0);
 
 export const isTwitterTime = (value: unknown): value is string => typeof value === "string" && TWITTER_TIME.test(value);
 
-/** Neighbouring records of a stream mostly share their second. */
-function rememberingLast<Given, Result>(compute: (given: Given) => Result): (given: Given) => Result {
+/** For a value that is asked about several times in a row, as a stream's second or a row's key is. */
+export function rememberingLast<Given, Result>(compute: (given: Given) => Result): (given: Given) => Result {
   let last: { given: Given; result: Result } | undefined;
   return (given) => {
     if (!last || last.given !== given) last = { given, result: compute(given) };
@@ -49,10 +49,12 @@ function milliseconds(value: unknown): number {
   return /^\d{10,13}$/.test(value) ? milliseconds(Number(value)) : Number.NaN;
 }
 
+export const isPlausibleTime = (time: number): boolean => time > 0 && time < YEAR_10000;
+
 /** Milliseconds since 1970. */
 export const instant: (value: unknown) => number | undefined = rememberingLast((value) => {
   const time = Math.floor(milliseconds(value));
-  return time > 0 && time < YEAR_10000 ? time : undefined;
+  return isPlausibleTime(time) ? time : undefined;
 });
 
 export const isoTime: (time: number | undefined) => string | undefined = rememberingLast((time) =>

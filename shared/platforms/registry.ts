@@ -1,6 +1,7 @@
 import type { Post } from "../model/post.ts";
 import type { Source } from "../model/sources.ts";
 import { bluesky } from "./bluesky/platform.ts";
+import { rememberingLast } from "./fields.ts";
 import { mastodon } from "./mastodon/platform.ts";
 import { instagram, threads } from "./meta/platforms.ts";
 import type { Platform } from "./platform.ts";
@@ -38,10 +39,10 @@ export function askPlatforms<Answer>(
   return undefined;
 }
 
-export function splitKey(key: string): { source: Source; localKey: string } | undefined {
+export const splitKey = rememberingLast((key: string): Readonly<{ source: Source; localKey: string }> | undefined => {
   const [, source = "", localKey = ""] = /^(\w+):(\S{1,512})$/.exec(key) ?? [];
   return Object.hasOwn(PLATFORMS, source) ? { source: source as Source, localKey } : undefined;
-}
+});
 
 /** When a post was made, if its key tells. */
 export function timeOfKey(key: string): number | undefined {

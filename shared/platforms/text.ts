@@ -22,8 +22,9 @@ export const tagsAndLinks = (
 });
 
 const LINK = /https?:\/\/[^\s<>"“”]+/giu;
-const HASHTAG = /(?<![\p{L}\p{N}_&]|\p{L}\p{M})[#＃](?!\p{M})((?:[\p{L}\p{N}_\u200c\u30fb]|(?!\ufe0f)\p{M})+…?)/gu;
-const MENTION = /(?<![\w@＠/])[@＠](\w+(?:@[a-z\d-]+(?:\.[a-z\d-]+)+|(?:\.[a-z\d-]+)*\.bsky\.social)?…?)/gi;
+// Each looks behind only once it has found its sign, which is much quicker than doing so at every character.
+const HASHTAG = /[#＃](?<![\p{L}\p{N}_&].|\p{L}\p{M}.)(?!\p{M})(?:[\p{L}\p{N}_\u200c\u30fb]|(?!\ufe0f)\p{M})+…?/gu;
+const MENTION = /[@＠](?<![\w@＠/].)\w+(?:@[a-z\d-]+(?:\.[a-z\d-]+)+|(?:\.[a-z\d-]+)*\.bsky\.social)?…?/gi;
 
 function withoutPunctuation(link: string): string {
   const trailing = link.includes("(") ? ".,;:!?'’]" : ".,;:!?'’])";
@@ -36,13 +37,14 @@ const isWhole = (found: string): boolean => !found.endsWith("…");
 
 /** For a record that lists none. One that runs into an ellipsis may have been cut, and is left out. */
 export function tagsAndLinksIn(text: string): TagsAndLinks {
-  const words = text.replace(LINK, " ");
+  const links = text.includes("://") ? text.match(LINK) : null;
+  const words = links ? text.replace(LINK, " ") : text;
   const all = (pattern: RegExp): string[] =>
-    Array.from(words.matchAll(pattern), (match) => match[1] ?? "").filter(isWhole);
+    (words.match(pattern) ?? []).filter(isWhole).map((found) => found.slice(1));
   return tagsAndLinks(
     all(HASHTAG).filter((tag) => /\p{L}/u.test(tag)),
     all(MENTION),
-    (text.match(LINK) ?? []).filter(isWhole).map(withoutPunctuation),
+    (links ?? []).filter(isWhole).map(withoutPunctuation),
   );
 }
 

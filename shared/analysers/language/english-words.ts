@@ -15,4 +15,4 @@ export const isEnglishWord = (word: string): boolean =>
   isListed(word) || isListed(word.replace(CONTRACTION, "")) || isListed(word.replace(/(.)\1/g, "$1"));
 
 /** "haha" and "hehe" are written in every language. */
-export const isLaughter = (word: string): boolean => /^[ae]*(?:h+[ae]+){2,}h*$/.test(word);
+export const isLaughter = (word: string): boolean => word.length > 3 && /^[ae]*(?:h+[ae]+){2,}h*$/.test(word);

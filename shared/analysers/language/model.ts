@@ -3,6 +3,7 @@
 import { pieceHashesOf, slotOf } from "../hash.ts";
 import { memoise } from "../memoise.ts";
 import type { QuantisedWeights, Table } from "../model-file.ts";
+import type { Ranks } from "../vocabulary.ts";
 import { detect } from "./detector.ts";
 
 /** The languages that there were posts to learn from, and a class for all the rest. */
@@ -18,7 +19,7 @@ const SURE_LEAD = 7;
 const SURE_SHARE_KNOWN = 0.7;
 
 export interface Lexicon {
-  ranks: ReadonlyMap<string, number>;
+  ranks: Ranks;
   /** For each known word, a vote for each class. */
   votes: Table;
   /** For each slot, the log odds of each class. */

@@ -1,9 +1,10 @@
-import { memoise } from "../memoise.ts";
+import { lazy } from "../../util/lazy.ts";
+import { FragmentReader } from "../text/fragments.ts";
 
 /** The part of a post that shows its language. */
 export interface Prose {
   /** Its words in the Latin alphabet, in lower case. */
-  words: string[];
+  words: readonly string[];
   /** Its words in other scripts, if they are enough to decide. */
   otherScript?: string;
 }
@@ -25,11 +26,12 @@ const OTHER_SCRIPT_SHARE = 0.25;
 interface Spelling {
   words: string[];
   letters: number;
+  /** Each of its words in other scripts, and a space. */
   other: string;
   otherLetters: number;
 }
 
-const spellingOf = memoise((written): Spelling => {
+function spellingOf(written: string): Spelling {
   const lowered = written.toLowerCase();
   if (PLAIN_WORD.test(lowered)) return { words: [lowered], letters: lowered.length, other: "", otherLetters: 0 };
   const word = written.replace(/[’´`]/, "'").normalize("NFKC").toLowerCase().replace("i\u0307", "i");
@@ -37,21 +39,26 @@ const spellingOf = memoise((written): Spelling => {
     .filter((run) => !/\d/.test(run))
     .map((run) => run.replace(/(.)\1{2,}/gu, "$1$1").replace(/(..)\1{2,}.?$/u, "$1$1"));
   const other = (word.match(OTHER_RUN) ?? []).join(" ");
-  return { words, letters: words.join("").length, other, otherLetters: other.length * (SYLLABLES.test(other) ? 2 : 1) };
-});
+  const otherLetters = other.length * (SYLLABLES.test(other) ? 2 : 1);
+  return { words, letters: words.join("").length, other: other && `${other} `, otherLetters };
+}
+
+function together(spellings: readonly Spelling[]): Spelling {
+  if (spellings.length === 1) return spellings[0] as Spelling;
+  const all: Spelling = { words: [], letters: 0, other: "", otherLetters: 0 };
+  for (const { words, letters, other, otherLetters } of spellings) {
+    for (const word of words) all.words.push(word);
+    all.letters += letters;
+    all.other += other;
+    all.otherLetters += otherLetters;
+  }
+  return all;
+}
+
+const reader = lazy(() => new FragmentReader((fragment) => together((fragment.match(WORD) ?? []).map(spellingOf))));
 
 function read(text: string): Prose | undefined {
-  const words: string[] = [];
-  let other = "";
-  let letters = 0;
-  let otherLetters = 0;
-  for (const written of text.match(WORD) ?? []) {
-    const spelling = spellingOf(written);
-    for (const word of spelling.words) words.push(word);
-    letters += spelling.letters;
-    otherLetters += spelling.otherLetters;
-    if (spelling.other) other += `${spelling.other} `;
-  }
+  const { words, letters, other, otherLetters } = together(reader().fragmentsOf(text));
   if (otherLetters > OTHER_SCRIPT_SHARE * (letters + otherLetters)) return { words, otherScript: other };
   return letters > 0 ? { words } : undefined;
 }

@@ -10,9 +10,6 @@ export const NEGATED = 1;
 export const CONCEDED = 2;
 export const CONTEXTS = 3;
 
-/** Each entry of a model's vocabulary, with its place in order of frequency. */
-export type Ranks = ReadonlyMap<string, number>;
-
 /** What is known of a word without its context, and so can be cached. */
 export interface Word {
   text: string;

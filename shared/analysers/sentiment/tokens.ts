@@ -2,7 +2,8 @@
 // In a script written without spaces, each of those parts is a word.
 import { hashOf, pieceHashesOf } from "../hash.ts";
 import { memoise } from "../memoise.ts";
-import { FROWN, PLAIN, type Ranks, SMILE, type Token, type Tokeniser, type Word } from "./token.ts";
+import type { Ranks } from "../vocabulary.ts";
+import { FROWN, PLAIN, SMILE, type Token, type Tokeniser, type Word } from "./token.ts";
 
 /** Starts a vocabulary entry that starts a word, as in SentencePiece. */
 export const WORD_START = "▁";

@@ -226,14 +226,21 @@ function findColumns(header: readonly string[], map: Record<string, string>): Co
 
 const MAX_REMEMBERED = 256;
 const remembered = new Map<string, Columns>();
+/** A row nearly always has the columns of the one before it. */
+let last: { header: readonly string[]; map: unknown; columns: Columns } | undefined;
 
-export function columnsOf(header: readonly string[], map: Record<string, string> = {}): Columns {
-  const key = JSON.stringify(map) + header.join("\0");
+const isSameList = (a: readonly string[], b: readonly string[]): boolean =>
+  a.length === b.length && a.every((name, at) => name === b[at]);
+
+export function columnsOf(header: readonly string[], map?: Record<string, string>): Columns {
+  if (last && last.map === map && isSameList(last.header, header)) return last.columns;
+  const key = JSON.stringify(map ?? {}) + header.join("\0");
   let columns = remembered.get(key);
   if (!columns) {
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-    columns = findColumns(header, map);
+    columns = findColumns(header, map ?? {});
     remembered.set(key, columns);
   }
+  last = { header: [...header], map, columns };
   return columns;
 }

@@ -100,9 +100,12 @@ function yearMonthDay(numbers: string[], month: number | undefined, order: DateO
 }
 
 function fromPlainIso(cell: string, zone: string | undefined): number | undefined {
-  const [, year, month, day, hours, minutes, seconds, milliseconds = 0, utc] = PLAIN_ISO.exec(cell) ?? [];
+  const match = PLAIN_ISO.exec(cell);
+  if (!match) return undefined;
+  const [, year, month, day, hours, minutes, seconds, milliseconds = 0, utc] = match;
   const date = Date.UTC(Number(year), Number(month) - 1, Number(day));
-  if (new Date(date).getUTCDate() !== Number(day)) return undefined;
+  const isInEveryMonth = Number(day) >= 1 && Number(day) <= 28;
+  if (!isInEveryMonth && new Date(date).getUTCDate() !== Number(day)) return undefined;
   const wall = date + Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * 1000 + Number(milliseconds);
   return utc ? wall : fromWallClock(wall, zone);
 }

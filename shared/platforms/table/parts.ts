@@ -2,7 +2,7 @@
 import type { Post } from "../../model/post.ts";
 import type { Part } from "../../model/row-columns.ts";
 import type { PostReading } from "../reading.ts";
-import type { Field } from "./columns.ts";
+import type { Columns, Field } from "./columns.ts";
 import type { TableRow } from "./row.ts";
 
 const TAGGED_PLACE: Field[] = ["place", "place_name", "place_type", "place_box", "place_corners", "country"];
@@ -25,6 +25,18 @@ const SUPPLIERS = Object.entries({
   channel: ["channel"],
   place: [...TAGGED_PLACE, "lat", "lon_lat", "named_point", "lat_lon", "author_location"],
 } satisfies Record<Part, Field[]>) as [Part, Field[]][];
+const PARTS = SUPPLIERS.map(([part]) => part);
+
+const remembered = new WeakMap<Columns, Set<Part>>();
+
+function suppliedParts(row: TableRow): Set<Part> {
+  let parts = remembered.get(row.columns);
+  if (!parts) {
+    parts = new Set(SUPPLIERS.filter(([, fields]) => fields.some((field) => row.has(field))).map(([part]) => part));
+    remembered.set(row.columns, parts);
+  }
+  return parts;
+}
 
 /** The parts of the post that the row has a column for, or that it tells in some other way. */
 export function partsOf(row: TableRow, post: Post): Part[] {
@@ -39,9 +51,8 @@ export function partsOf(row: TableRow, post: Post): Part[] {
     thread_id: post.source !== "twitter" && post.thread_id !== undefined,
     channel: post.channel !== undefined,
   };
-  return SUPPLIERS.filter(([part, fields]) => isTold[part] || fields.some((field) => row.has(field))).map(
-    ([part]) => part,
-  );
+  const supplied = suppliedParts(row);
+  return PARTS.filter((part) => supplied.has(part) || isTold[part]);
 }
 
 /** Leaves in `extra` the cells that were read but that no field of the post shows, such as a repost's likes. */

@@ -10,6 +10,12 @@ import { asText, type TableRow } from "./row.ts";
 /** The first that a row is decides its kind. */
 const KINDS = ["repost", "reply", "quote"] as const;
 
+const FIELDS = {
+  repost: { id: "repost_id", flag: "is_repost", author: "repost_author" },
+  reply: { id: "reply_id", flag: "is_reply", author: "reply_author" },
+  quote: { id: "quote_id", flag: "is_quote", author: "quote_author" },
+} as const;
+
 const SPELLINGS = {
   repost: /^(?:repost|retweet)(?:ed)?$/i,
   reply: /^(?:reply|replied.?to)$/i,
@@ -40,7 +46,7 @@ function referencesCell(cell: string): Reference | undefined {
 
 /** A column whose name was only guessed at, such as `reply_to`, may as well hold a handle, a list or a flag. */
 function referredId(row: TableRow, kind: Reference["kind"]): string | undefined {
-  const field = `${kind}_id` as const;
+  const field = FIELDS[kind].id;
   if (row.surelyHas(field)) return row.take(field, postCell);
   const isNamedId = /(?:id|uri)$/i.test(row.nameOf(field));
   return row.take(field, (cell) => {
@@ -59,11 +65,13 @@ function replyToSomeone(row: TableRow): Reference | undefined {
 
 function fromOwnColumns(row: TableRow): Reference | undefined {
   for (const kind of KINDS) {
+    const fields = FIELDS[kind];
+    if (!row.has(fields.id) && !row.has(fields.flag)) continue;
     const id = referredId(row, kind);
     // An id that a spreadsheet has rounded still says that there is such a post.
-    const cell = id ? undefined : row.cell(`${kind}_id`);
-    const isMarked = row.take(`is_${kind}`, flagCell) || (cell !== undefined && isRoundedId(plainId(cell)));
-    if (id || isMarked) return { kind, id, author: row.take(`${kind}_author`, handleCell) };
+    const cell = id ? undefined : row.cell(fields.id);
+    const isMarked = row.take(fields.flag, flagCell) || (cell !== undefined && isRoundedId(plainId(cell)));
+    if (id || isMarked) return { kind, id, author: row.take(fields.author, handleCell) };
   }
   return undefined;
 }
@@ -73,7 +81,7 @@ export function referenceOf(row: TableRow): Reference | undefined {
   const found = fromOwnColumns(row) ?? row.take("references", referencesCell) ?? replyToSomeone(row);
   if ((named === "post" && found) || !row.surelyHas("kind")) row.keep("kind");
   if (named && named !== "post") {
-    if (found && found.kind !== named) for (const end of ["id", "author"] as const) row.keep(`${found.kind}_${end}`);
+    if (found && found.kind !== named) for (const end of ["id", "author"] as const) row.keep(FIELDS[found.kind][end]);
     const same = found?.kind === named ? found : undefined;
     return {
       kind: named,

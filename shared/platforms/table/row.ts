@@ -101,6 +101,7 @@ export class TableRow {
 
   /** Reads a cell. One that `read` makes nothing of stays in `extra`. */
   take<Value>(field: Field, read: (cell: string) => Value | undefined): Value | undefined {
+    if (!this.has(field)) return undefined;
     const cell = this.cell(field);
     const value = cell === undefined ? undefined : read(cell);
     if (cell === undefined || value !== undefined) this.use(field);

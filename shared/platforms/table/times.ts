@@ -1,7 +1,7 @@
 // When a row's post was made: from its date, a zone in another column, and the time inside a platform's id.
 import type { ReadOptions } from "../../model/read-options.ts";
 import { HOUR, MINUTE } from "../../util/durations.ts";
-import { instant } from "../fields.ts";
+import { isPlausibleTime } from "../fields.ts";
 import { type DateOrder, orderShownBy, readDate } from "./dates.ts";
 import type { TableRow } from "./row.ts";
 
@@ -78,7 +78,7 @@ export function timeOf(
     row.surelyHas(field) ? `a date in column ${row.nameOf(field)} that ${what}` : undefined;
   if (!dateOrder && orderShownBy(cell) === "either") return fault("reads two ways: settle it with --date-order");
   const time = inOwnZone(row, cell, dateOrder) ?? readDate(cell, dateOrder, tz);
-  if (time === undefined || time < 0 || instant(new Date(time).toISOString()) === undefined)
+  if (time === undefined || !isPlausibleTime(time))
     return fault("cannot be read: name another column with --map created_at=COLUMN, or none with --map created_at=");
   row.use(field);
   return made !== undefined && !IS_CERTAIN.test(cell) && isLocalFormOf(made, time, cell) ? made - (made % 1000) : time;

@@ -26,6 +26,7 @@ function isCutFrom(short: string, whole: string): boolean {
 
 /** Of two text columns, the one that is whole. The other is dropped only if it is the same text or a cut copy of it. */
 function textFieldOf(row: TableRow): Field {
+  if (!row.has("whole_text") && !row.has("second_text")) return "text";
   const { layout } = row.columns;
   const other = row.cell("whole_text") === undefined ? "second_text" : "whole_text";
   const [text, second] = [textCell(row.raw("text")), textCell(row.raw(other))];
@@ -80,6 +81,7 @@ function wordsIn(row: TableRow, field: Field, linkFields: Field[], truncated: bo
   const urls = links && expandedLinks(links.map((link) => (isObject(link) ? link : { url: link })));
   const isLink = (url: unknown) => /^https?:/.test(String(url));
   if (urls && !urls.every(isLink)) row.keep(linkField);
+  if (tags.length === 0 && !urls && inMarkup.length === 0) return { text, truncated, tagsAndLinks: found };
   return {
     text,
     truncated,

@@ -1,15 +1,15 @@
 // Most of a stream's tweets are in languages that the filter leaves out, and all that is kept of those is their key.
-import { digits } from "../fields.ts";
+import type { Post } from "../../model/post.ts";
+import { digits, label } from "../fields.ts";
+import { list, object } from "../json.ts";
 import { holdsName, holdsObject, isText, memberNamed, skim, valueIn } from "../json-skim.ts";
 import type { PostReading } from "../reading.ts";
-import { readTweet } from "./tweet.ts";
-import { v1Tweet } from "./v1.ts";
+import { identityOf } from "./tweet.ts";
 
 const TAG = Buffer.from('"lang":');
 /** The end of `"id_str"`. A search stops at each occurrence of its first byte, and quotes are everywhere. */
 const ID = Buffer.from('_str"');
 const [QUOTE, SPACE] = Buffer.from('" ');
-const NO_WORDS = { full_text: "", entities: {} };
 
 /** The first two letters of the line's last `lang`, which is where Twitter puts a tweet's own. Only a guess. */
 export function likelyTagOf(line: Buffer): string | undefined {
@@ -31,17 +31,25 @@ export function outlineOfTweet(line: Buffer): PostReading | undefined {
     isText(memberNamed("full_text") ?? memberNamed("text"));
   const id = isTweet ? valueIn(memberNamed("id_str")) : undefined;
   if (typeof id !== "string" || digits(id) === undefined) return undefined;
-  const created_at = valueIn(memberNamed("created_at"));
-  const outline = {
-    id_str: id,
-    created_at,
-    timestamp_ms: created_at ? undefined : valueIn(memberNamed("timestamp_ms")),
-    edit_history: valueIn(memberNamed("edit_history")),
-    lang: valueIn(memberNamed("lang")),
-    extended_tweet: NO_WORDS,
-  };
   try {
-    return readTweet(v1Tweet(outline));
+    const first = identityOf({
+      id,
+      versions: list(object(valueIn(memberNamed("edit_history"))).edit_tweet_ids),
+      time: valueIn(memberNamed("created_at")) ?? valueIn(memberNamed("timestamp_ms")),
+    });
+    const post: Post = {
+      id: first.id,
+      source: "twitter",
+      created_at: first.created_at,
+      lang: label(valueIn(memberNamed("lang"))),
+      kind: "post",
+      text: "",
+      truncated: false,
+      hashtags: [],
+      mentions: [],
+      urls: [],
+    };
+    return { kind: "post", key: first.key, post, editedAt: first.editedAt };
   } catch {
     // It has a number that only a slower parse keeps whole.
     return undefined;

@@ -46,7 +46,13 @@ export function taggedPlace(place: Json, box: TaggedPlace["box"]): TaggedPlace {
   };
 }
 
-export function readTweet(tweet: Tweet): PostReading {
+/** An edited tweet has the id and time of its first version. */
+export function identityOf(tweet: Pick<Tweet, "id" | "versions" | "time">): {
+  key: string;
+  id: string;
+  created_at: string | undefined;
+  editedAt: number | undefined;
+} {
   if (tweet.id === undefined) throw new Unreadable("a tweet whose id is missing, rounded or not a number");
   const id = digits(tweet.versions[0]) ?? tweet.id;
   let time = instant(tweet.time) ?? snowflakeTime(tweet.id);
@@ -57,13 +63,13 @@ export function readTweet(tweet: Tweet): PostReading {
     const first = snowflakeTime(id);
     if (first !== undefined) time = first - (first % 1000);
   }
+  return { key: `twitter:${id}`, id, created_at: isoTime(time), editedAt };
+}
+
+export function readTweet(tweet: Tweet): PostReading {
+  const { key, id, created_at, editedAt } = identityOf(tweet);
   const thread = digits(tweet.thread);
   const url = tweetUrl(id, label(tweet.author.name));
   const thread_id = thread === tweet.id ? id : thread;
-  return readDraft(
-    `twitter:${id}`,
-    tweet,
-    { id, source: "twitter", url, created_at: isoTime(time), thread_id },
-    editedAt,
-  );
+  return readDraft(key, tweet, { id, source: "twitter", url, created_at, thread_id }, editedAt);
 }

@@ -1,17 +1,8 @@
 import { hashOf, pieceHashesOf } from "../../hash.ts";
 import { memoise } from "../../memoise.ts";
 import { FragmentReader } from "../../text/fragments.ts";
-import {
-  type Token as AnyToken,
-  CONCEDED,
-  FROWN,
-  NEGATED,
-  PLAIN,
-  type Ranks,
-  SMILE,
-  type Tokeniser,
-  type Word,
-} from "../token.ts";
+import type { Ranks } from "../../vocabulary.ts";
+import { type Token as AnyToken, CONCEDED, FROWN, NEGATED, PLAIN, SMILE, type Tokeniser, type Word } from "../token.ts";
 import { EXCLAMATIONS, OPENERS, STAND_INS } from "./stand-ins.ts";
 import { PIECES, wordsOf } from "./words.ts";
 

@@ -1,4 +1,5 @@
-import { FROWN, type Ranks, SMILE } from "../token.ts";
+import type { Ranks } from "../../vocabulary.ts";
+import { FROWN, SMILE } from "../token.ts";
 
 const LINK = String.raw`(?:https?:\/\/|www\.|pic\.twitter\.com\/)\S*`;
 const MENTION = String.raw`@\w+(?:[.@]\w+)*`;
