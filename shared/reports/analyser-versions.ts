@@ -24,16 +24,23 @@ export interface Analysed {
 
 type Selected = Pick<Selection, "where" | "parameters">;
 
-export const readAnalysed = (lake: Lake, { where, parameters }: Selected, table = "revisions"): Promise<Analysed[]> =>
+const LARGEST_FIRST = "GROUP BY lang, analysed_by ORDER BY posts DESC, lang, analysed_by";
+
+export const readAnalysed = (lake: Lake, { where, parameters }: Selected): Promise<Analysed[]> =>
   lake.rows<Analysed>(
     `SELECT lang, analysed_by, count(*) AS posts, count(sentiment) AS scored, count(swear_count) AS checked
-    FROM ${table} WHERE ${where} GROUP BY lang, analysed_by ORDER BY posts DESC, lang, analysed_by`,
+    FROM revisions WHERE ${where} ${LARGEST_FIRST}`,
     parameters,
   );
 
-/** Of all the posts that the lake covers, read without any join of labels or handles. */
+/** The same of all the posts that the lake covers, from the short cut `analysis`. */
 export const analysedInRange = keptForRange((lake) =>
-  readAnalysed(lake, { where: "true", parameters: {} }, "lake.stored"),
+  lake.rows<Analysed>(
+    `SELECT nullif(array_to_string(parts[4:], chr(9)), '-') AS lang, nullif(parts[3], '-') AS analysed_by, sum(alike) AS posts,
+      sum(if(parts[1]::BOOLEAN, alike, 0)) AS scored, sum(if(parts[2]::BOOLEAN, alike, 0)) AS checked
+    FROM (SELECT string_split(analysis, chr(9)) AS parts, count(*) AS alike FROM lake.stored GROUP BY analysis)
+    ${LARGEST_FIRST}`,
+  ),
 );
 
 export const analysersOf = ({ analysed_by }: Analysed): { name: string; version: string }[] =>

@@ -5,6 +5,7 @@ import type { Condition } from "./condition-text.ts";
 import { comparable, type Field, findField } from "./fields.ts";
 import { shownName } from "./handles.ts";
 import type { Note } from "./notes.ts";
+import { extrasRepeat, onceForEachExtra } from "./own-columns.ts";
 import { parseTime } from "./times.ts";
 
 export { conditionFor } from "./condition-text.ts";
@@ -17,7 +18,11 @@ interface Test {
   notes: Note[];
 }
 
-function equality(field: Field, typed: string, bind: Bind): string {
+/** The quickest way to ask a `test` of a field, which a post with no value does not meet. */
+const quickest = async (lake: Lake, { isOwn }: Field, test: string): Promise<string> =>
+  isOwn && (await extrasRepeat(lake)) ? onceForEachExtra(test) : test;
+
+async function equality(lake: Lake, field: Field, typed: string, bind: Bind): Promise<string> {
   const parse = (): string | undefined => {
     try {
       return field.parse?.(typed, field.name);
@@ -30,7 +35,7 @@ function equality(field: Field, typed: string, bind: Bind): string {
   const value = typed && (parse() ?? typed);
   if (value === "") return field.isList ? `coalesce(len(${field.value}), 0) = 0` : `${field.value} IS NULL`;
   if (field.isList) return `list_contains(${field.value}, ${bind(value)})`;
-  return `${comparable(field, field.value)} = ${comparable(field, `${bind(value)}::VARCHAR`)}`;
+  return quickest(lake, field, `${comparable(field, field.value)} = ${comparable(field, `${bind(value)}::VARCHAR`)}`);
 }
 
 const NUMBER = /^[-+]?(?:\d[\d,.]*|[.,]\d+)(?:e[-+]?\d+)?$/i;
@@ -52,7 +57,8 @@ async function comparison(lake: Lake, field: Field, condition: Condition, bind: 
   if (field.isList) throw cannot(`${field.name} takes only = and !=`);
   if (!isTime && !NUMBER.test(value)) throw cannot(`${operator} needs a number, or a date such as 2024-03-31`);
 
-  const { table } = await lake.hold(`SELECT DISTINCT ${field.value} AS cell FROM revisions WHERE cell IS NOT NULL`);
+  const from = field.isOwn && (await extrasRepeat(lake)) ? "(SELECT DISTINCT extra FROM revisions)" : "revisions";
+  const { table } = await lake.hold(`SELECT DISTINCT ${field.value} AS cell FROM ${from}`);
   const decimalCommas = await lake.rows(
     `FROM ${table} WHERE regexp_full_match(cell, ${WITH_DECIMAL_COMMA}) AND NOT regexp_full_match(cell, ${WITH_THOUSANDS}) LIMIT 1`,
   );
@@ -83,7 +89,7 @@ async function comparison(lake: Lake, field: Field, condition: Condition, bind: 
   if (other && !readable) throw cannot(`its values, such as "${other}", are not ${kind}`);
   const text = `Left out: posts whose ${field.name} values are not ${kind}, such as "${other}".`;
   return {
-    sql: `${read(field.value)} ${operator} ${read(`${bind(bound)}::VARCHAR`)}`,
+    sql: await quickest(lake, field, `${read(field.value)} ${operator} ${read(`${bind(bound)}::VARCHAR`)}`),
     notes: other ? [{ kind: "left-out", text, values: { field: field.name, example: other } }] : [],
   };
 }
@@ -94,7 +100,7 @@ export async function testOf(lake: Lake, condition: Condition, bind: Bind, tz?: 
   const { operator, value } = condition;
   if (operator === "=" || operator === "!=") {
     const isAccount = /^(?:author|mention|account)$/i.test(field.name);
-    const equal = `(${equality(field, isAccount ? await shownName(lake, value) : value, bind)})`;
+    const equal = `(${await equality(lake, field, isAccount ? await shownName(lake, value) : value, bind)})`;
     return { sql: operator === "=" ? equal : `${equal} IS NOT TRUE`, notes: field.notes };
   }
   // A class is only ever yes or no, so it is its score that is compared.

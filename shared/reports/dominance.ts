@@ -53,6 +53,8 @@ export interface Watched {
   names: readonly string[];
   shares: readonly ShareName[];
   origins: readonly Origin[];
+  /** From `holdBuckets`, if the question has called that itself. */
+  buckets?: string;
 }
 
 interface Finding {
@@ -64,27 +66,44 @@ interface Finding {
   rest: Counts;
 }
 
-const bucketOf = (origin: Origin): string => `(${origin}_print & ${BUCKETS - 1})::TINYINT`;
+export const bucketOf = (origin: Origin): string => `(${origin}_print & ${BUCKETS - 1})::TINYINT`;
 
-/** Holds the heavy buckets, each with its `origin` and `place`. */
-async function heavyBuckets(lake: Lake, posts: SelectedPosts, origins: readonly Origin[]): Promise<string> {
-  const byOrigin = (sql: (origin: Origin) => string): string =>
-    `CASE ${origins.map((origin) => `WHEN grouping(${origin}_bucket) = 0 THEN ${sql(origin)}`).join(" ")} END`;
-  const { table } = await lake.hold(
+/** What else to count while the posts are read for their buckets. */
+export interface AlsoCounted {
+  /** For each kind of row, the columns that its posts have in common besides `place`. */
+  kinds: Readonly<Record<string, readonly string[]>>;
+  aggregates: readonly string[];
+}
+
+/** Holds the heavy buckets, each with its origin as `kind`, its `place` and its `posts`, and any other kinds of row. */
+export async function holdBuckets(
+  lake: Lake,
+  { table, parameters }: SelectedPosts,
+  origins: readonly Origin[],
+  also: AlsoCounted = { kinds: {}, aggregates: [] },
+): Promise<string> {
+  const buckets = origins.map((origin): [string, string[]] => [origin, [`${origin}_bucket`]]);
+  const kinds = [...buckets, ...Object.entries(also.kinds)];
+  const columns = ["place", ...new Set(kinds.flatMap(([, columns]) => columns))];
+  // `grouping` has a bit for each column that a row is not grouped by.
+  const bitsOf = (own: readonly string[]): number =>
+    columns.slice(1).reduce((bits, column) => 2 * bits + Number(!own.includes(column)), 0);
+  const kind = `CASE grouping(${columns}) ${kinds.map(([name, own]) => `WHEN ${bitsOf(own)} THEN '${name}'`).join(" ")} END`;
+  const bucket = `coalesce(${[...buckets.map(([, column]) => column), "NULL"]})`;
+  const held = await lake.hold(
     `FROM (
-      SELECT ${byOrigin((origin) => `'${origin}'`)} AS origin, place, ${byOrigin((origin) => `${origin}_bucket`)} AS bucket,
-        count(*) AS posts
-      FROM (SELECT place, ${origins.map((origin) => `${bucketOf(origin)} AS ${origin}_bucket`)} FROM ${posts.table})
-      GROUP BY GROUPING SETS (${origins.map((origin) => `(place, ${origin}_bucket)`)}))
-    QUALIFY bucket IS NOT NULL AND ${isHeavyIn("origin, place")}`,
-    posts.parameters,
+      SELECT ${[`${kind} AS kind`, `${bucket} AS bucket`, ...columns, "count(*) AS posts", ...also.aggregates]}
+      FROM (SELECT ${["*", ...origins.map((origin) => `${bucketOf(origin)} AS ${origin}_bucket`)]} FROM ${table})
+      GROUP BY GROUPING SETS (${kinds.map(([, own]) => `(${["place", ...own]})`)}))
+    QUALIFY kind NOT IN ('text', 'account') OR bucket IS NOT NULL AND ${isHeavyIn("kind, place")}`,
+    parameters,
   );
-  return table;
+  return held.table;
 }
 
 /** Only the texts or accounts of the heavy `buckets` are told apart. */
 async function heavyOrigins(lake: Lake, posts: SelectedPosts, origin: Origin, buckets: string): Promise<Finding[]> {
-  const suspects = `(SELECT place, bucket, true AS is_suspect FROM ${buckets} WHERE origin = '${origin}')`;
+  const suspects = `(SELECT place, bucket, true AS is_suspect FROM ${buckets} WHERE kind = '${origin}')`;
   if ((await lake.rows(`FROM ${suspects} LIMIT 1`)).length === 0) return [];
   const counts = (filter = ""): string => `{${COUNTED.map((name) => `${name}: coalesce(sum(${name}) ${filter}, 0)`)}}`;
   const rows = await lake.rows<Omit<Finding, "origin">>(
@@ -197,7 +216,8 @@ export async function noteDominance(
   watched: Watched,
 ): Promise<{ notes: Note[]; rows: Set<number> }> {
   let candidates: Finding[] = [];
-  const buckets = watched.origins.length > 0 ? await heavyBuckets(lake, posts, watched.origins) : "";
+  const buckets =
+    watched.buckets ?? (watched.origins.length > 0 ? await holdBuckets(lake, posts, watched.origins) : "");
   for (const origin of watched.origins) {
     const heavy = await heavyOrigins(lake, posts, origin, buckets);
     if (heavy.length > 0 && (origin === "text" || (await hasManyAccounts(lake, selection))))

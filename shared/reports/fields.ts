@@ -2,7 +2,7 @@
 
 import { KINDS, OWN_PREFIX, SENTIMENTS } from "../model/columns.ts";
 import type { Lake } from "../storage/lake/reader.ts";
-import { AUTHOR_NAME } from "../storage/lake/shortcuts.ts";
+import { AUTHOR_NAME, comparableColumn, comparableText } from "../storage/lake/shortcuts.ts";
 import { literal } from "../storage/lake/sql.ts";
 import { UsageError } from "../util/errors.ts";
 import { lazy } from "../util/lazy.ts";
@@ -45,6 +45,8 @@ export interface Field extends Definition, Partial<Pick<LabelField, "label" | "p
   name: string;
   /** For any answer that uses the field. */
   notes: Note[];
+  /** It is a column of the user's, so `value` reads nothing but `extra`. */
+  isOwn?: true;
 }
 
 export const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"] as const;
@@ -166,7 +168,7 @@ export async function findField(lake: Lake, typed: string, tz = "UTC"): Promise<
   }
   const label = await labelFieldNamed(lake, typed);
   if (label) return { ...label, isCostly: true, notes: [...notesOnColumn("a label"), ...notesOnLearning(label.label)] };
-  if (column) return { name: fieldNameOf(lake, column), value: cellOf(column), notes: [] };
+  if (column) return { name: fieldNameOf(lake, column), value: cellOf(column), notes: [], isOwn: true };
   const labels = lake.labels.all.length > 0 ? `${listLabels(lake)} ` : "";
   throw new UsageError(
     `There is no field "${typed}". The built-in fields are ${BUILT_IN_FIELDS.join(", ")}. ${labels}${listOwnColumns(columns)}`,
@@ -186,15 +188,11 @@ export function nameOfGroup({ name, format }: Field, value: string): string {
   return /^[-\d.]+$/.test(value) || name === "lang" ? `${name} ${value}` : value;
 }
 
-/** SQL that is equal for two values of a field when they are the same value: `United` and `united`, or `1` and `1.0`. */
-export const comparable = ({ isList }: Field, value: string): string =>
-  isList
-    ? value
-    : String.raw`regexp_replace(lower(nfc_normalize(${value})), '^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$', '\1\2')`;
+/** SQL that is equal for two values of a field when they are the same value. */
+export const comparable = ({ isList }: Field, value: string): string => (isList ? value : comparableText(value));
 
-/** The same, but quicker: only what ends in 0 can be a number with zeros to drop, and the rest is spared a pattern. */
-export const groupKeyOf = (field: Field, name: string): string =>
-  field.isList ? name : `if(suffix(${name}, '0'), ${comparable(field, name)}, lower(nfc_normalize(${name})))`;
+/** The same, but quicker, for the name of a column. */
+export const groupKeyOf = ({ isList }: Field, name: string): string => (isList ? name : comparableColumn(name));
 
 /**
  * A query for the posts that meet `where`, with their columns and two more: `group_key` to group by, and

@@ -51,6 +51,22 @@ export const ownColumnsInRange = keptForRange((lake) =>
   ),
 );
 
+/**
+ * Whether many posts have the very same `extra`, going by a sample, as where a table's own columns are all categories.
+ * A cell is then far quicker to read once for each different `extra` than once for each post.
+ */
+export const extrasRepeat = keptForRange(async (lake) => {
+  const [found] = await lake.rows<{ repeat: boolean }>(
+    "SELECT 4 * count(DISTINCT extra) < count(extra) AS repeat FROM lake.stored WHERE drawn_first",
+  );
+  return found?.repeat === true;
+});
+
+/** The same as `test`, a condition on `extra` that NULL does not meet, but tried once for each different `extra`. */
+export const onceForEachExtra = (test: string): string =>
+  // As a WHERE, DuckDB would move the test before the DISTINCT.
+  `extra IN (SELECT if(${test}, extra, NULL) FROM (SELECT DISTINCT extra FROM lake.stored))`;
+
 /** The own columns of the whole collection. */
 export async function ownColumns(lake: Lake): Promise<OwnColumn[]> {
   await lake.widen();

@@ -1,15 +1,20 @@
 // What makes questions quick must change no answer: each short cut is held to the plain way, on seeded posts.
 import { expect, test } from "vitest";
 import { seeded } from "../../scripts/train/random.ts";
+import { analysedInRange, readAnalysed } from "../../shared/reports/analyser-versions.ts";
 import { findField } from "../../shared/reports/fields.ts";
 import { parseFilter } from "../../shared/reports/filter.ts";
 import { Clusters } from "../../shared/reports/groups/clusters.ts";
+import { groupPosts, leadingGroups, noteUngrouped, postsToGroup } from "../../shared/reports/groups/grouped-posts.ts";
+import { groupLargest } from "../../shared/reports/groups/largest-groups.ts";
 import { compareGroups, compareSelection } from "../../shared/reports/keywords/compare.ts";
+import { extrasRepeat } from "../../shared/reports/own-columns.ts";
 import { listPosts } from "../../shared/reports/posts.ts";
-import { prepareQuestion } from "../../shared/reports/questions.ts";
+import { prepareQuestion, type QuestionText } from "../../shared/reports/questions.ts";
 import { drawSample, holdSample } from "../../shared/reports/random-sample.ts";
 import { selectionOf } from "../../shared/reports/selection.ts";
 import { MOODS } from "../../shared/reports/shares.ts";
+import { STORED } from "../../shared/storage/lake/columns.ts";
 import { parquetFiles } from "../../shared/storage/lake/duckdb.ts";
 import { foldLake } from "../../shared/storage/lake/fold.ts";
 import { POSTS } from "../../shared/storage/lake/layout.ts";
@@ -69,6 +74,65 @@ test.each([
     expect(await compare(SAMPLED_SHARE)).toEqual(plain);
   }),
 );
+
+const ask = (from: typeof blobs, question: string, text: QuestionText) =>
+  readLake(from, prepareQuestion(question, text));
+
+/** A lake of the posts above with each changed, whose short cuts are worked out on reading. All are `drawn_first`. */
+async function changedLake(changes: string) {
+  const [[file], changed] = [await blobs.list(POSTS), openBlobs()];
+  const kept = STORED.flatMap(({ name, derived }) => (derived ? [] : name));
+  const rows = `SELECT *, true AS drawn_first FROM (
+    SELECT ${kept} FROM (SELECT * REPLACE (${changes}) FROM ${parquetFiles(await blobs.localPaths(POSTS, [file]))}))`;
+  await storeParquet(changed, file.name, rows, 3);
+  return changed;
+}
+
+test("an own column gives the same answers whether it is read for each post or for each different extra", async () => {
+  const cells = `brand: ['North', 'north', '1', '1.0', NULL][1 + (hash(key) % 5)::INTEGER], size: (hash(id) % 3)::VARCHAR`;
+  const [alike, unlike] = [
+    await changedLake(`if(hash(text) % 9 = 0, NULL, to_json({${cells}})::VARCHAR) AS extra`),
+    await changedLake(`if(hash(text) % 9 = 0, NULL, to_json({${cells}, row: key})::VARCHAR) AS extra`),
+  ];
+  expect([await readLake(alike, extrasRepeat), await readLake(unlike, extrasRepeat)]).toEqual([true, false]);
+  for (const [question, text] of [
+    ["breakdown", { by: "brand", rank: "authors" }],
+    ["timeline", { split: "brand", limit: "1" }],
+    ["breakdown", { by: "size", where: ["brand!=1", "size>0"] }],
+  ] as const) {
+    const answer = await ask(alike, question, text);
+    expect(answer.rows).toHaveLength(2);
+    expect(answer).toEqual(await ask(unlike, question, text));
+  }
+});
+
+test.each([
+  ["stand out", 12, true],
+  ["are lost in the crowd", 1500, false],
+])("the authors with most posts, where they %s, are those of counting every author", async (_, busy, isNarrowed) => {
+  const spelt = `format(['{}', '{}.0', '@{}', 'é{}', 'É{}', 'e\u0301{}'][1 + (hash(id) % 6)::INTEGER], hash(key) % ${busy})`;
+  const changed = await changedLake(
+    `CASE hash(key, id) % 4 WHEN 0 THEN ${spelt} WHEN 1 THEN NULL ELSE author END AS author`,
+  );
+  await readLake(changed, async (lake) => {
+    const field = await findField(lake, "author");
+    const posts = await postsToGroup(lake, await selectionOf(lake, {}), field, []);
+    const [some, all] = [await groupLargest(lake, field, posts, 5), await groupPosts(lake, field, posts)];
+    expect(some.posts !== posts).toBe(isNarrowed);
+    expect(await leadingGroups(lake, some, "posts", 5)).toEqual(await leadingGroups(lake, all, "posts", 5));
+    expect(await noteUngrouped(lake, some)).toEqual(await noteUngrouped(lake, all));
+  });
+});
+
+test("posts are counted by their analysers alike from the short cut and from its columns", async () => {
+  const orNull = (column: string): string => `if(hash(key, '${column}') % 3 = 0, NULL, ${column}) AS ${column}`;
+  const changed = await changedLake(["lang", "analysed_by", "sentiment", "swear_count"].map(orNull).join());
+  await readLake(changed, async (lake) => {
+    const plain = await readAnalysed(lake, { where: "true", parameters: {} });
+    expect(plain.length).toBeGreaterThan(1);
+    expect(await analysedInRange(lake)).toEqual(plain);
+  });
+});
 
 test("a random sample is the same whether or not the posts that come first are enough", () =>
   readLake(blobs, async (lake) => {

@@ -84,15 +84,20 @@ function countsOf(measures: Record<string, MeasureDefinition>): (post: Partial<E
 export const basicCountsOf = countsOf(BASIC_MEASURES);
 export const addedCountsOf = countsOf(ADDED_MEASURES);
 
-/** The SQL aggregate for a measure, over rows that have the columns that it reads. */
-function aggregateOf({ where, sum }: MeasureDefinition): string {
+/** The SQL aggregate for a measure, over rows that have the columns that it reads. A row is one post, or `weight` posts. */
+function aggregateOf({ where, sum }: MeasureDefinition, weight?: string): string {
   const conditions = where.map(
     ([column, comparison, wanted]) => `${column} ${comparison} ${typeof wanted === "string" ? `'${wanted}'` : wanted}`,
   );
   const filter = conditions.length > 0 ? ` FILTER (${conditions.join(" AND ")})` : "";
-  return sum ? `coalesce(sum(${sum})${filter}, 0)` : `count(*)${filter}`;
+  const amount = [sum, weight].filter(Boolean).join(" * ");
+  return amount ? `coalesce(sum(${amount})${filter}, 0)` : `count(*)${filter}`;
 }
 
 /** SQL for these measures, each as a column of its own name. */
 export const measuresSql = (...measures: Measure[]): string =>
   measures.map((measure) => `${aggregateOf(DEFINITIONS[measure])} AS ${measure}`).join(", ");
+
+/** The same, over rows that each stand for as many posts as their column `weight` says. */
+export const weightedMeasuresSql = (weight: string, ...measures: Measure[]): string =>
+  measures.map((measure) => `${aggregateOf(DEFINITIONS[measure], weight)} AS ${measure}`).join(", ");

@@ -4,7 +4,9 @@ import type { Lake } from "../../storage/lake/reader.ts";
 import { printOf } from "../../storage/lake/shortcuts.ts";
 import { type Field, groupKeyOf } from "../fields.ts";
 import { missingNotes, type Note } from "../notes.ts";
-import { holdPosts, MOST_HELD, noteMissingAmong, type SelectedPosts } from "../selected-posts.ts";
+import { extrasRepeat } from "../own-columns.ts";
+import { holdPosts, MOST_HELD, postsToReread, type SelectedPosts } from "../selected-posts.ts";
+import type { Selection } from "../selection.ts";
 
 /**
  * SQL for `cluster`, which is the same for posts that are not independent evidence. A repost says what its original's
@@ -20,45 +22,80 @@ export function clusterColumn(byAuthor: boolean, hasReposts: boolean, alone = "h
 /** What groups can be ranked by, besides their posts. `likes` and `reposts` are the sums of those columns. */
 export type GroupSum = Exclude<Measure, "posts"> | "likes" | "authors";
 
+/** Posts with the field's value as `value`, unless their `shortcut` is `extra`. */
+export interface PostsToGroup extends SelectedPosts {
+  /** A column of theirs that is quicker to group by than the value. */
+  shortcut?: "extra" | "author_bucket";
+}
+
+/** The selected posts, with these `columns` and what it takes to group them by the field. */
+export async function postsToGroup(
+  lake: Lake,
+  selection: Selection,
+  field: Field,
+  columns: readonly string[],
+): Promise<PostsToGroup> {
+  // What is held has its value worked out only once anyway.
+  const byExtra = field.isOwn && !selection.isCostly && (await extrasRepeat(lake));
+  const shortcut = byExtra ? "extra" : field.name === "author" ? "author_bucket" : undefined;
+  const all = [...columns, shortcut, !byExtra && `${field.value} AS value`].filter(Boolean);
+  return { ...(await postsToReread(lake, selection, all.join(), field.isCostly)), shortcut };
+}
+
 export interface GroupedPosts {
   field: Field;
-  /** Their `value` is the field's. */
-  posts: SelectedPosts;
+  posts: PostsToGroup;
   sums: readonly GroupSum[];
   /** A held table with each `group_name` as posts spell it, its `group_key`, its `posts` and its `sums`. */
   spellings: string;
+  /** A query for how many selected posts are `missing` from every group, and their `total`. */
+  ungrouped: string;
 }
 
 /** A post comes once for each item of a list. */
-const usesOf = ({ isList }: Field, table: string): string =>
-  `(SELECT ${isList ? "unnest(value)" : "value"} AS group_name, * EXCLUDE (value) FROM ${table})`;
+function usesOf({ isList }: Field, { table, shortcut }: PostsToGroup): string {
+  if (shortcut === "extra") return table;
+  const name = isList ? "unnest(value) AS group_name, len(value) AS items" : "value AS group_name";
+  return `(SELECT ${name}, * EXCLUDE (value) FROM ${table})`;
+}
+
+/** `counts` is a table with a number of `posts` in each row. */
+export const ungroupedAmong = (counts: string, column: string): string =>
+  `SELECT coalesce(sum(posts) FILTER (${column} IS NULL), 0) AS missing, coalesce(sum(posts), 0) AS total FROM ${counts}`;
 
 /** Making a value comparable is slow, so it is done once for each spelling and not for each post. */
 export async function groupPosts(
   lake: Lake,
   field: Field,
-  posts: SelectedPosts,
+  posts: PostsToGroup,
   sums: readonly GroupSum[] = [],
 ): Promise<GroupedPosts> {
   const columns = sums.map((name) => {
     if (name === "authors") return "account_print";
     return name === "likes" || name === "reposts" ? `sum(${name}) AS ${name}` : measuresSql(name);
   });
+  // The parts of a post add up to 1, which tells how many posts have any item without reading the lists again.
+  if (field.isList) columns.push("sum(1 / items) AS parts");
+  const counted = (by: string): string =>
+    `SELECT ${[by, measuresSql("posts"), ...columns]} FROM ${usesOf(field, posts)} GROUP BY ALL`;
+  const named =
+    posts.shortcut === "extra"
+      ? `SELECT ${field.value} AS group_name, * FROM (${counted("extra")})`
+      : counted("group_name");
   const { table } = await lake.hold(
-    `SELECT ${groupKeyOf(field, "group_name")} AS group_key, * FROM (
-      SELECT ${["group_name", measuresSql("posts"), ...columns]} FROM ${usesOf(field, posts.table)} GROUP BY ALL)`,
+    `SELECT ${groupKeyOf(field, "group_name")} AS group_key, * FROM (${named})`,
     posts.parameters,
   );
-  return { field, posts, sums, spellings: table };
+  const ungrouped = field.isList
+    ? `SELECT count(*) AS total, total - (SELECT round(coalesce(sum(parts), 0)) FROM ${table}) AS missing FROM ${posts.table}`
+    : ungroupedAmong(table, "group_name");
+  return { field, posts, sums, spellings: table, ungrouped };
 }
 
 /** Says how many posts are in no group. */
-export async function noteUngrouped(lake: Lake, { field, posts, spellings }: GroupedPosts): Promise<Note[]> {
-  if (field.isList) return noteMissingAmong(lake, posts, "nullif(len(value), 0)", field.name);
-  const [{ missing = 0, total = 0 } = {}] = await lake.rows<{ missing?: number; total?: number }>(
-    `SELECT coalesce(sum(posts) FILTER (group_name IS NULL), 0) AS missing, coalesce(sum(posts), 0) AS total FROM ${spellings}`,
-  );
-  return missingNotes(missing, total, field.name);
+export async function noteUngrouped(lake: Lake, { field, posts, ungrouped }: GroupedPosts): Promise<Note[]> {
+  const [counts] = await lake.rows<{ missing: number; total: number }>(ungrouped, posts.parameters);
+  return counts ? missingNotes(counts.missing, counts.total, field.name) : [];
 }
 
 export interface Leader {
@@ -93,12 +130,17 @@ export function leadingGroups(
 /** The posts of these groups, each with its group's index as `place`. */
 export async function membersOf(
   lake: Lake,
-  { field, posts }: GroupedPosts,
+  { field, posts, spellings }: GroupedPosts,
   leaders: readonly Leader[],
 ): Promise<SelectedPosts> {
+  const places = "(SELECT unnest($spellings::VARCHAR[]) AS group_name, unnest($places::VARCHAR[])::INTEGER AS place)";
+  const joined =
+    posts.shortcut === "extra"
+      ? `(SELECT DISTINCT extra, place FROM ${spellings} JOIN ${places} USING (group_name)) USING (extra)`
+      : `${places} USING (group_name)`;
+  const others = posts.shortcut === "extra" ? "* EXCLUDE (extra)" : "*";
   const members = {
-    table: `(FROM ${usesOf(field, posts.table)} JOIN (
-      SELECT unnest($spellings::VARCHAR[]) AS group_name, unnest($places::VARCHAR[])::INTEGER AS place) USING (group_name))`,
+    table: `(SELECT ${others} FROM ${usesOf(field, posts)} JOIN ${joined})`,
     parameters: {
       ...posts.parameters,
       spellings: leaders.flatMap(({ spellings }) => spellings),

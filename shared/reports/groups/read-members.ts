@@ -1,7 +1,7 @@
 // Reads the posts of a breakdown's groups once, for all that their rows need.
-import type { DuckDBVector } from "@duckdb/node-api";
+import type { DuckDBDataChunk } from "@duckdb/node-api";
 import type { Lake } from "../../storage/lake/reader.ts";
-import { BUCKETS, type Origin } from "../dominance.ts";
+import { BUCKETS, bucketOf, type Origin } from "../dominance.ts";
 import type { SelectedPosts } from "../selected-posts.ts";
 import { Clusters, OUTCOME } from "./clusters.ts";
 
@@ -16,10 +16,15 @@ class Engagement {
     this.most = new Float64Array(groups).fill(-Infinity);
   }
 
-  add(place: number, count: number): void {
-    if (count === -Infinity) return;
-    (this.sums[place] as number) += count;
-    if (count > (this.most[place] as number)) this.most[place] = count;
+  add(places: Int32Array, counts: Float64Array): void {
+    const { sums, most } = this;
+    for (let row = 0; row < places.length; row++) {
+      const place = places[row] as number;
+      const count = counts[row] as number;
+      if (count === -Infinity) continue;
+      (sums[place] as number) += count;
+      if (count > (most[place] as number)) most[place] = count;
+    }
   }
 
   of(place: number): [sum: number | null, most: number | null] {
@@ -35,41 +40,69 @@ export interface Tallies {
   buckets: Record<Origin, Uint32Array>;
 }
 
-// A column that has NULLs, or numbers beyond 31 bits, is several times slower to read here.
-const bitsOf = (print: string, mask: number): string => `coalesce((${print} & ${mask})::INTEGER, -1)`;
-const halvesOf = (print: string): string[] => [`(${print} >> 32)`, print].map((half) => bitsOf(half, 2 ** 31 - 1));
-const countOf = (column: string): string => `coalesce(${column}::DOUBLE, '-Infinity'::DOUBLE)`;
+/**
+ * The numbers of a column that has no NULLs. The library keeps them in such an array, but its public way to them is one
+ * at a time, and several times slower.
+ */
+function numbersIn<Numbers>(chunk: DuckDBDataChunk, at: number, Type: new (items: never[]) => Numbers): Numbers {
+  const vector = chunk.getColumnVector(at);
+  const { items } = vector as unknown as { items: unknown };
+  return items instanceof Type ? items : new Type(vector.toArray() as never[]);
+}
+
+/** A column of fingerprints, as the low half and then the high half of each. */
+function halvesIn(chunk: DuckDBDataChunk, at: number): Int32Array {
+  const { buffer, byteOffset, length } = numbersIn(chunk, at, BigUint64Array);
+  return new Int32Array(buffer, byteOffset, 2 * length);
+}
+
+function addToClusters(
+  clusters: Clusters,
+  places: Int32Array,
+  outcomes: Int8Array,
+  prints: Int32Array,
+  accounts: Int32Array,
+): void {
+  for (let row = 0; row < places.length; row++) {
+    const place = places[row] as number;
+    const low = prints[2 * row] as number;
+    const high = prints[2 * row + 1] as number;
+    const accountLow = accounts[2 * row] as number;
+    const accountHigh = accounts[2 * row + 1] as number;
+    const isAuthor = high === accountHigh && low === accountLow;
+    if (high | low) clusters.addPost(place, outcomes[row] as number, high, low, isAuthor);
+    else clusters.addLonePost(place, outcomes[row] as number);
+    if (!isAuthor && accountHigh | accountLow) clusters.addAuthor(place, accountHigh, accountLow);
+  }
+}
+
+function addToBuckets(counts: Uint32Array, places: Int32Array, buckets: Int8Array): void {
+  for (let row = 0; row < places.length; row++) {
+    const bucket = buckets[row] as number;
+    if (bucket >= 0) (counts[(places[row] as number) * BUCKETS + bucket] as number)++;
+  }
+}
+
+/** Each is as narrow as it can be, since every byte is copied several times. A fingerprint that a post lacks is 0. */
+const COLUMNS = [
+  "place",
+  `${OUTCOME}::TINYINT`,
+  ...["cluster", "account_print"].map((print) => `coalesce(${print}, 0::UBIGINT)`),
+  ...(["account", "text"] as const).map((origin) => `coalesce(${bucketOf(origin)}, -1::TINYINT)`),
+  ...["likes", "reposts"].map((count) => `coalesce(${count}::DOUBLE, '-Infinity'::DOUBLE)`),
+];
 
 /** The members need `place`, `cluster`, `likes`, `reposts` and the `dominanceColumns` of both origins. */
 export async function readMembers(lake: Lake, members: SelectedPosts, groups: number, posts: number): Promise<Tallies> {
   const [clusters, likes, reposts] = [new Clusters(groups), new Engagement(groups), new Engagement(groups)];
-  const [texts, accounts] = [new Uint32Array(groups * BUCKETS), new Uint32Array(groups * BUCKETS)];
-  const sql = `SELECT place, ${OUTCOME}, ${halvesOf("cluster")}, ${halvesOf("account_print")},
-    ${bitsOf("text_print", BUCKETS - 1)}, ${countOf("likes")}, ${countOf("reposts")} FROM ${members.table}`;
-  await lake.eachChunk(sql, members.parameters, posts, (chunk) => {
-    const column = (at: number) => chunk.getColumnVector(at) as DuckDBVector<number>;
-    const [places, outcomes, highs, lows] = [column(0), column(1), column(2), column(3)];
-    const [accountHighs, accountLows] = [column(4), column(5)];
-    const [textBuckets, liked, reposted] = [column(6), column(7), column(8)];
-    for (let row = 0, { rowCount } = chunk; row < rowCount; row++) {
-      const place = places.getItem(row) as number;
-      const outcome = outcomes.getItem(row) as number;
-      const high = highs.getItem(row) as number;
-      const low = lows.getItem(row) as number;
-      const accountHigh = accountHighs.getItem(row) as number;
-      const accountLow = accountLows.getItem(row) as number;
-      const isAuthor = high === accountHigh && low === accountLow;
-      if (high < 0) clusters.addLonePost(place, outcome);
-      else clusters.addPost(place, outcome, high, low, isAuthor);
-      if (accountHigh >= 0) {
-        if (!isAuthor) clusters.addAuthor(place, accountHigh, accountLow);
-        (accounts[place * BUCKETS + (accountLow & (BUCKETS - 1))] as number)++;
-      }
-      const textBucket = textBuckets.getItem(row) as number;
-      if (textBucket >= 0) (texts[place * BUCKETS + textBucket] as number)++;
-      likes.add(place, liked.getItem(row) as number);
-      reposts.add(place, reposted.getItem(row) as number);
-    }
+  const buckets = { text: new Uint32Array(groups * BUCKETS), account: new Uint32Array(groups * BUCKETS) };
+  await lake.eachChunk(`SELECT ${COLUMNS} FROM ${members.table}`, members.parameters, posts, (chunk) => {
+    const places = numbersIn(chunk, 0, Int32Array);
+    addToClusters(clusters, places, numbersIn(chunk, 1, Int8Array), halvesIn(chunk, 2), halvesIn(chunk, 3));
+    addToBuckets(buckets.account, places, numbersIn(chunk, 4, Int8Array));
+    addToBuckets(buckets.text, places, numbersIn(chunk, 5, Int8Array));
+    likes.add(places, numbersIn(chunk, 6, Float64Array));
+    reposts.add(places, numbersIn(chunk, 7, Float64Array));
   });
-  return { clusters, likes, reposts, buckets: { text: texts, account: accounts } };
+  return { clusters, likes, reposts, buckets };
 }

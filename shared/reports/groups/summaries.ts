@@ -109,6 +109,9 @@ function ceilingOf(rank: Rank): string {
   return `if(${rank} = 0, 0, ${low}) + (${base} >= ${SMALLEST_SAMPLE})::INTEGER`;
 }
 
+/** How many groups are summarised at first. One more shows whether there are others. */
+export const firstBatch = (limit: number): number => Math.max(limit, MOST_COMPARED + 1);
+
 /** Two ways of working out one score may differ by this much. */
 const ROUNDING = 1e-12;
 
@@ -123,9 +126,8 @@ export async function rankGroups(
   { rank, limit }: { rank: Rank; limit: number },
 ): Promise<{ first: Group[]; hasMore: boolean; summaries: Summaries }> {
   const ceiling = ceilingOf(rank);
-  const atLeast = MOST_COMPARED + 1;
-  const largest = rank === "posts" ? undefined : await leadingGroups(lake, posts, "posts", atLeast);
-  for (let count = Math.max(limit, atLeast) * (ceiling === rank ? 1 : 10); ; count *= 20) {
+  const largest = rank === "posts" ? undefined : await leadingGroups(lake, posts, "posts", MOST_COMPARED + 1);
+  for (let count = firstBatch(limit) * (ceiling === rank ? 1 : 10); ; count *= 20) {
     const leaders = await leadingGroups(lake, posts, ceiling, count + 1);
     const ranked = leaders.slice(0, count);
     const summaries = await summarise(lake, posts, ranked, largest ?? ranked, comparedFor(rank));

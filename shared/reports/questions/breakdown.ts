@@ -5,15 +5,25 @@ import { conditionFor } from "../conditions.ts";
 import { dominanceColumns, noteDominance, type Origin, originsFor } from "../dominance.ts";
 import { type Field, findField, nameOfGroup } from "../fields.ts";
 import { noteDifferences } from "../groups/differences.ts";
-import { clusterColumn, groupPosts, noteUngrouped } from "../groups/grouped-posts.ts";
+import { clusterColumn, groupPosts, noteUngrouped, postsToGroup } from "../groups/grouped-posts.ts";
+import { groupLargest } from "../groups/largest-groups.ts";
 import { splitGroups } from "../groups/split.ts";
-import { comparedFor, type Group, isShare, RANKS, type Rank, rankGroups, sumsFor } from "../groups/summaries.ts";
+import {
+  comparedFor,
+  firstBatch,
+  type Group,
+  isShare,
+  RANKS,
+  type Rank,
+  rankGroups,
+  sumsFor,
+} from "../groups/summaries.ts";
 import { CORRECTED_COLUMN, CORRECTED_INTERVAL, correctGroups, tallyColumns } from "../learning/corrected-shares.ts";
 import { learntLabelOf } from "../learning/learnt-label.ts";
 import { figure, methodNote, moreRowsNote, type Note } from "../notes.ts";
 import { comparableName } from "../own-columns.ts";
 import { SMALLEST_SAMPLE } from "../samples.ts";
-import { postsOf, postsToReread, type SelectedPosts } from "../selected-posts.ts";
+import { postsOf, type SelectedPosts } from "../selected-posts.ts";
 import { baseOf, MOODS, SHARE_NAMES, type ShareName } from "../shares.ts";
 import { nameColumn, POSTS_COLUMN } from "./measures.ts";
 import { MOOD_CHART } from "./mood-chart.ts";
@@ -198,7 +208,6 @@ export const breakdown = defineQuestion({
     }
     const learnt = learntLabelOf(field);
     const columns = [
-      `${field.value} AS value`,
       clusterColumn(
         byAuthor,
         origins.includes("text"),
@@ -209,13 +218,15 @@ export const breakdown = defineQuestion({
       dominanceColumns(["text", "account"]),
       ...(learnt ? [tallyColumns(learnt)] : []),
     ];
-    const selected = await postsToReread(lake, selection, columns.join(), field.isCostly);
-    const posts = await groupPosts(lake, field, selected, sumsFor(rank));
+    const selected = await postsToGroup(lake, selection, field, columns);
+    const ranking = { rank, limit: order?.length ?? limit };
+    const posts = await (rank === "posts"
+      ? groupLargest(lake, field, selected, firstBatch(ranking.limit) + 1)
+      : groupPosts(lake, field, selected, sumsFor(rank)));
     const from = `SELECT 0 AS place, * FROM ${selected.table}`;
     const correction =
       learnt &&
       (await correctGroups(lake, learnt, { from, parameters: selected.parameters, chosenBy: selection.where }));
-    const ranking = { rank, limit: order?.length ?? limit };
     const { first: groups, hasMore, summaries } = await rankGroups(lake, posts, ranking);
     if (order) groups.sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
 

@@ -6,10 +6,13 @@ import { UNKNOWN } from "../parse.ts";
 import type { SelectedPosts } from "../selected-posts.ts";
 import type { AnswerColumn } from "./question.ts";
 
-/** SQL aggregates. `checked` posts are those in a language that the swear list covers. */
-export const SWEARING = `${measuresSql("posts", "checked", "vulgar", "swears")}, vulgar / nullif(checked, 0) AS rate`;
+/** SQL on the measures. `checked` posts are those in a language that the swear list covers. */
+export const RATE = "vulgar / nullif(checked, 0) AS rate";
 
-export const MOOD = `${measuresSql("positive", "neutral", "negative")}, round(avg(sentiment_score), 4) AS mean_score`;
+/** SQL aggregates. */
+export const SWEARING = `${measuresSql("posts", "checked", "vulgar", "swears")}, ${RATE}`;
+export const MEAN_SCORE = "round(avg(sentiment_score), 4) AS mean_score";
+export const MOOD = `${measuresSql("positive", "neutral", "negative")}, ${MEAN_SCORE}`;
 
 export const POSTS_COLUMN: AnswerColumn = { key: "posts", title: "Posts", type: "count" };
 

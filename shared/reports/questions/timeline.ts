@@ -1,12 +1,14 @@
+import { weightedMeasuresSql } from "../../model/board/measures.ts";
 import type { Lake } from "../../storage/lake/reader.ts";
 import type { Row } from "../../storage/lake/values.ts";
 import { InputError } from "../../util/errors.ts";
 import { conditionFor } from "../conditions.ts";
 import { coverageOf } from "../coverage.ts";
-import { dominanceColumns, noteDominance, originsFor } from "../dominance.ts";
+import { dominanceColumns, holdBuckets, noteDominance, type Origin, originsFor } from "../dominance.ts";
 import { type Field, findField, nameOfGroup } from "../fields.ts";
 import type { Filter } from "../filter.ts";
-import { groupPosts, leadingGroups, membersOf, noteUngrouped } from "../groups/grouped-posts.ts";
+import { leadingGroups, membersOf, noteUngrouped, type PostsToGroup, postsToGroup } from "../groups/grouped-posts.ts";
+import { groupLargest } from "../groups/largest-groups.ts";
 import { CORRECTED_COLUMN, type Correction, correctGroups, tallyColumns } from "../learning/corrected-shares.ts";
 import { learntLabelOf } from "../learning/learnt-label.ts";
 import { figure, moreRowsNote, type Note } from "../notes.ts";
@@ -15,14 +17,15 @@ import { parseCount } from "../parse.ts";
 import { type Period, type PeriodUnit, parseZone, periodsBetween } from "../periods.ts";
 import { noteMissingAmong, postsToReread, type SelectedPosts } from "../selected-posts.ts";
 import type { Selection } from "../selection.ts";
+import { MOODS } from "../shares.ts";
 import {
-  MOOD,
+  MEAN_SCORE,
   MOOD_COLUMNS,
   MOOD_NOTE,
   nameColumn,
   POSTS_COLUMN,
+  RATE,
   RATE_NOTE,
-  SWEARING,
   SWEARING_COLUMNS,
 } from "./measures.ts";
 import { type AnswerColumn, defineQuestion, oneOf } from "./question.ts";
@@ -105,20 +108,24 @@ function periodNumber(periods: readonly Period[]): string {
   return (runs.length > MOST_RUNS && byMeanLength(periods)) || numberIn(runs);
 }
 
-/** The posts of the periods. `place` is the index of a post's row, and the rows go by period and then by group, the largest first. */
+/**
+ * The posts of the periods. `place` is the index of a post's row, and the rows go by period and then by group, the
+ * largest first. Unless the table `hasOthers`, which are undated or earlier, the groups are found without reading times.
+ */
 async function placePosts(
   lake: Lake,
   selection: Selection,
-  { table, parameters }: SelectedPosts,
+  { table, parameters, shortcut }: PostsToGroup,
   periods: readonly Period[],
+  hasOthers: boolean,
   split: { field: Field; groups: number } | undefined,
 ): Promise<SelectedPosts & { groups?: string[]; notes: Note[]; correction?: Correction }> {
+  const isWithin = hasOthers ? `created_at >= make_timestamptz(${periods[0]?.start ?? "NULL"}::BIGINT * 1000)` : "true";
   const inPeriods = (name: string): string => `(SELECT (${periodNumber(periods)})::INTEGER AS ${name}, *
-    FROM (SELECT epoch_us(created_at) // 1000 AS moment, * FROM ${table}
-      WHERE created_at >= make_timestamptz(${periods[0]?.start ?? "NULL"}::BIGINT * 1000)))`;
+    FROM (SELECT epoch_us(created_at) // 1000 AS moment, * FROM ${table} WHERE ${isWithin}))`;
   if (!split) return { table: inPeriods("place"), parameters, notes: [] };
   const { field, groups } = split;
-  const grouped = await groupPosts(lake, field, { table: inPeriods("period"), parameters });
+  const grouped = await groupLargest(lake, field, { table: inPeriods("period"), parameters, shortcut }, groups + 1);
   const leaders = await leadingGroups(lake, grouped, "posts", groups + 1);
   const shown = leaders.slice(0, groups);
   const members = await membersOf(lake, grouped, shown);
@@ -143,6 +150,21 @@ async function placePosts(
     notes,
     correction,
   };
+}
+
+/** Each row's measures by its `place`, and the `buckets` for `noteDominance`, from one reading of the posts. */
+async function measure(lake: Lake, posts: SelectedPosts, origins: readonly Origin[]) {
+  const buckets = await holdBuckets(lake, posts, origins, {
+    kinds: { row: [], alike: ["sentiment", "swear_count"] },
+    aggregates: [MEAN_SCORE],
+  });
+  const counts = weightedMeasuresSql("alike", "posts", ...MOODS, "checked", "vulgar", "swears");
+  const totals = await lake.rows(
+    `FROM (SELECT place, mean_score FROM ${buckets} WHERE kind = 'row') JOIN (
+      SELECT place, ${counts}, ${RATE}
+      FROM (SELECT place, sentiment, swear_count, posts AS alike FROM ${buckets} WHERE kind = 'alike') GROUP BY place) USING (place)`,
+  );
+  return { measured: new Map(totals.map((row) => [row.place, row])), buckets };
 }
 
 function notePartial(periods: readonly Period[], coverage: readonly number[], unit: PeriodUnit): Note[] {
@@ -195,24 +217,24 @@ export const timeline = defineQuestion({
       "created_at",
       "sentiment_score",
       dominanceColumns(origins),
-      field && `${field.value} AS value`,
-      learnt && tallyColumns(learnt),
+      ...(learnt ? [tallyColumns(learnt)] : []),
     ];
-    const all = await postsToReread(lake, selection, columns.filter(Boolean).join(), field?.isCostly);
+    const all = await (field
+      ? postsToGroup(lake, selection, field, columns)
+      : postsToReread(lake, selection, columns.join()));
     const [first, to] = await rangeOf(lake, filter, all);
     const readable = READABLE_PERIODS[field ? "split" : "whole"];
     const unit = by ?? UNITS.find((each) => to - first <= readable * LENGTHS[each]) ?? "month";
     const from = Math.max(first, to - (limit + 1) * LENGTHS[unit]);
     if (from < to) refuseTooMany(from, to, unit);
     const periods = periodsBetween(from, to, unit, parseZone(tz, "tz")).slice(-limit);
-    const posts = await placePosts(lake, selection, all, periods, field && { field, groups: asked.groups });
+    const cut = (periods[0]?.start ?? first) > first;
+    const undated = await noteMissingAmong(lake, all, "created_at", "time");
+    const hasOthers = cut || undated.length > 0 || periods.length === 0;
+    const posts = await placePosts(lake, selection, all, periods, hasOthers, field && { field, groups: asked.groups });
     const groups = posts.groups ?? [undefined];
     refuseTooManyRows(periods.length, groups.length);
-    const totals = await lake.rows(
-      `SELECT place, ${MOOD}, ${SWEARING} FROM ${posts.table} GROUP BY place`,
-      posts.parameters,
-    );
-    const measured = new Map(totals.map((row) => [row.place, row]));
+    const { measured, buckets } = await measure(lake, posts, origins);
     const selected = {
       start: filter.since ? Date.parse(filter.since) : -Infinity,
       end: filter.until ? Date.parse(filter.until) : Infinity,
@@ -225,6 +247,7 @@ export const timeline = defineQuestion({
       names: points.map(({ label, group }) => (field && group ? `${label}, ${nameOfGroup(field, group)}` : label)),
       shares: ["positive", "negative", "vulgar"],
       origins,
+      buckets,
     });
     const rows = points.map(({ label, start, group, covered }, place): Row => {
       const row: Row = { period: label, start: iso(start), ...(group !== undefined && { group }) };
@@ -236,7 +259,6 @@ export const timeline = defineQuestion({
       const corrected = posts.correction?.cellsOf(Math.floor(place / groups.length), group ?? "");
       return { ...row, ...corrected, partial: covered < 1, caution: marks.filter(Boolean).join(", ") || null };
     });
-    const cut = (periods[0]?.start ?? first) > first;
     return {
       columns: [
         { key: "period", title: `${unit.replace(/^./, (letter) => letter.toUpperCase())} (${tz})`, type: "text" },
@@ -256,7 +278,7 @@ export const timeline = defineQuestion({
         ...dominance.notes,
         MOOD_NOTE,
         RATE_NOTE,
-        ...(await noteMissingAmong(lake, all, "created_at", "time")),
+        ...undated,
         ...posts.notes,
         ...(cut ? [moreRowsNote("last", periods.length)] : []),
       ],

@@ -1,6 +1,6 @@
 // What each spike was about.
 import type { Lake } from "../../storage/lake/reader.ts";
-import { DRAW } from "../../storage/lake/shortcuts.ts";
+import { DRAW, SAMPLED_SHARE } from "../../storage/lake/shortcuts.ts";
 import { Corpus, distinctiveTerms, partOf } from "../keywords/distinctive-terms.ts";
 import { readPosts, TERMS_COLUMNS, type TermsPost, type TermsRow, tally } from "../keywords/term-counts.ts";
 import type { Selection } from "../selection.ts";
@@ -30,8 +30,11 @@ type SampledPost = TermsPost & { text: string };
 const between = (start: number, end: number): string =>
   `created_at >= make_timestamptz(${start}::BIGINT * 1000) AND created_at < make_timestamptz(${end}::BIGINT * 1000)`;
 
-/** SQL tests for a spike's posts and for those around it, and the share of each to read. */
-function samplesOf(spike: Spike, series: Series): (Span & { test: string; rate: number })[] {
+/** An SQL test for some posts, and the share of them to read. */
+type Sample = Span & { test: string; rate: number };
+
+/** The samples of a spike's posts and of those around it. */
+function samplesOf(spike: Spike, series: Series): Sample[] {
   const {
     start,
     end,
@@ -60,6 +63,20 @@ function samplesOf(spike: Spike, series: Series): (Span & { test: string; rate: 
       rate: SAMPLE / Math.max(1, around),
     },
   ];
+}
+
+const isDrawn = ({ test, rate }: Sample): string => `(${test} AND ${DRAW} < ${rate})`;
+
+const spanOf = (samples: readonly Sample[]): string =>
+  between(Math.min(...samples.map(({ start }) => start)), Math.max(...samples.map(({ end }) => end)));
+
+/** SQL for the posts of these samples. A thin one of many posts is within `sampled_topics`, which is far quicker to read. */
+function drawnPosts(samples: readonly Sample[], where: string): string {
+  const among = (some: readonly Sample[]): string =>
+    `FROM revisions WHERE ${spanOf(some)} AND (${where}) AND (${some.map(isDrawn).join(" OR ")})`;
+  const thick = samples.filter(({ rate }) => rate > SAMPLED_SHARE);
+  const stored = `SELECT * REPLACE (sampled_topics AS topics) ${among(samples)} AND ${DRAW} < ${SAMPLED_SHARE}`;
+  return thick.length > 0 ? `(${stored} UNION ALL ${among(thick)} AND ${DRAW} >= ${SAMPLED_SHARE})` : `(${stored})`;
 }
 
 /** Every post weighs the same here, since one text or account may be the very cause of the spike. */
@@ -98,20 +115,17 @@ export async function describeSpikes(
     const samples = some.flatMap((spike) =>
       samplesOf(spike, allSeries.find(({ scale }) => scale.length === spike.resolution) as Series),
     );
-    const range = between(Math.min(...samples.map(({ start }) => start)), Math.max(...samples.map(({ end }) => end)));
-    const posts = `(FROM revisions WHERE ${range} AND (${where}))`;
-    const drawn = samples.map(({ test, rate }) => `(${test} AND ${DRAW} < ${rate})`);
     const sampled = readPosts(
       await lake.rows<TermsRow & { text: string; membership: string }>(
-        `SELECT ${TERMS_COLUMNS}, text[:1000] AS text, concat(${drawn.map((test) => `if(${test}, 'y', 'n')`)}) AS membership
-        FROM ${posts} WHERE ${drawn.join(" OR ")} ORDER BY created_at, key`,
+        `SELECT ${TERMS_COLUMNS}, text[:1000] AS text, concat(${samples.map((sample) => `if(${isDrawn(sample)}, 'y', 'n')`)}) AS membership
+        FROM ${drawnPosts(samples, where)} ORDER BY created_at, key`,
         parameters,
       ),
     );
     const during = some.map((_, at) => samples[2 * at]?.test);
     const [counted] = await lake.rows<{ authors: number[] }>(
       `SELECT [${during.map((test) => `count(DISTINCT lower(coalesce(author, author_id))) FILTER (${test})`)}] AS authors
-      FROM ${posts} WHERE ${during.map((test) => `(${test})`).join(" OR ")}`,
+      FROM revisions WHERE ${spanOf(samples)} AND (${where}) AND (${during.map((test) => `(${test})`).join(" OR ")})`,
       parameters,
     );
     const sample = (number: number): SampledPost[] => sampled.filter(({ membership }) => membership[number] === "y");

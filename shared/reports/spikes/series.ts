@@ -53,12 +53,19 @@ export class Series {
   /** The last period that was collected from start to end. */
   readonly lastWhole: number;
   readonly #whole = new Runs();
+  /** The same counts from the first period on, if few periods are empty: a list is far quicker to look in than a map. */
+  readonly #listed: (Counts | undefined)[] | undefined;
+  readonly #first: number;
 
   /** `gaps` are the times when a stream is known to have been down. */
   constructor(scale: Scale, counts: ReadonlyMap<number, Counts>, gaps: readonly Span[]) {
     this.scale = scale;
     this.counts = counts;
     const periods = [...counts.keys()];
+    const [first = 0, last = 0] = [periods[0], periods.at(-1)];
+    this.#first = first;
+    if (last - first < 4 * periods.length)
+      this.#listed = Array.from({ length: last - first + 1 }, (_, at) => counts.get(first + at));
     const slots = periods.map((period) => slotOfPeriod(period, this.count(period, "collected")));
     const runsOn = periods.map((period, at) => !isLikelyGap(slots, at + 1, (periods[at + 1] ?? Infinity) - period - 1));
     for (const [at, period] of periods.entries())
@@ -71,7 +78,6 @@ export class Series {
       const [first, last] = [Math.floor(start / length), Math.floor(end / length)];
       this.#whole.remove(isLost(first) ? first : first + 1, isLost(last) ? last + 1 : last);
     }
-    const last = periods.at(-1) ?? 0;
     this.collected = periods.reduce((posts, period) => posts + this.count(period, "collected"), 0);
     this.end = (last + 1) * scale.length;
     this.lastWhole = this.size > 0 ? this.wholePeriod(this.size - 1) : last;
@@ -92,7 +98,8 @@ export class Series {
   }
 
   count(period: number, of: keyof Counts): number {
-    return this.counts.get(period)?.[of] ?? 0;
+    const counts = this.#listed ? this.#listed[period - this.#first] : this.counts.get(period);
+    return counts?.[of] ?? 0;
   }
 
   /** The count in `width` periods together. */

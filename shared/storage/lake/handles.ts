@@ -5,7 +5,7 @@ import { UnavailableError } from "../../util/errors.ts";
 import { type Connection, duckdb, fileList, withDuckDB } from "./duckdb.ts";
 import { fetchFolder, type LakeFile } from "./files.ts";
 import { HANDLES } from "./handle-files.ts";
-import { accountPrintOf } from "./shortcuts.ts";
+import { accountPrintOf, authorBucketOf } from "./shortcuts.ts";
 
 const newestOfEachAccount = (files: readonly LakeFile[]): string => `
   SELECT did, handle, "at" FROM read_json(${fileList(files.map(({ path }) => path))},
@@ -31,13 +31,15 @@ const ANSWERED = `CASE
   WHEN post.refers_to LIKE 'at://did:%' THEN split_part(post.refers_to, '/', 3)
   ELSE post.refers_to_author END`;
 
-const SHOWN = `(SELECT did, coalesce(any_value(handle), did) AS name, ${accountPrintOf("name")} AS print FROM handles GROUP BY did)`;
+const SHOWN = `(SELECT *, ${accountPrintOf("name")} AS print, ${authorBucketOf("name")} AS bucket
+  FROM (SELECT did, coalesce(any_value(handle), did) AS name FROM handles GROUP BY did))`;
 
 /** SQL for the rows of a view of stored posts, with their authors and those that they answer named as `handles` says. */
 export const withHandles = (stored: string): string => `
   SELECT post.* REPLACE (
     coalesce(own.name, post.author) AS author,
     coalesce(own.print, post.account_print) AS account_print,
+    coalesce(own.bucket, post.author_bucket) AS author_bucket,
     coalesce(other.name, post.refers_to_author) AS refers_to_author)
   FROM ${stored} AS post
   LEFT JOIN ${SHOWN} AS own ON own.did = if(post.source = 'bluesky', post.author_id, NULL)

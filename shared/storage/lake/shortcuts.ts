@@ -14,6 +14,18 @@ export const printOf = (text: string): string => `nullif(hash(${text}), hash(NUL
 
 export const accountPrintOf = (name: string): string => printOf(`lower(${withoutAt(name)})`);
 
+/** SQL that is equal for two texts when they are the same value: `United` and `united`, or `1` and `1.0`. */
+export const comparableText = (text: string): string =>
+  String.raw`regexp_replace(lower(nfc_normalize(${text})), '^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$', '\1\2')`;
+
+/** The same, but quicker for a column: only what ends in 0 can be a number with zeros to drop. */
+export const comparableColumn = (column: string): string =>
+  `if(suffix(${column}, '0'), ${comparableText(column)}, lower(nfc_normalize(${column})))`;
+
+/** SQL for one of 65,536 numbers, which is the same for every spelling of an author's name. */
+export const authorBucketOf = (name: string): string =>
+  `(${printOf(comparableColumn(withoutAt(name)))} & 65535)::USMALLINT`;
+
 /** SQL for a number from 0 to 1 that is as good as random, and always the same for one post. */
 export const DRAW = "(hash(key) % 1000000 / 1e6)";
 /** Posts whose `DRAW` is below this have `sampled_topics`. */
@@ -51,6 +63,14 @@ export const SHORTCUTS: readonly Shortcut[] = [
   { name: "extra_names", type: "VARCHAR", derived: "try(to_json(json_keys(extra)))::VARCHAR" },
   // The one post in 256 that comes first in the usual random sample.
   { name: "drawn_first", type: "BOOLEAN", derived: `${sampleOrderOf(USUAL_SEED)} < '01'` },
+  // Every question counts the posts by these four, and one column of few values is grouped three times as quickly.
+  {
+    name: "analysis",
+    type: "VARCHAR",
+    derived:
+      "concat_ws(chr(9), sentiment IS NOT NULL, swear_count IS NOT NULL, coalesce(analysed_by, '-'), coalesce(lang, '-'))",
+  },
+  { name: "author_bucket", type: "USMALLINT", derived: authorBucketOf(NAME), isHashed: true },
 ];
 
 /** SQL that gives another text if DuckDB's `hash` changes. It hashes short and long texts in different ways. */
