@@ -1,14 +1,14 @@
 import type { Masker } from "../analysers/text/masker.ts";
 import { POST_COLUMNS } from "../storage/lake/columns.ts";
 import { blameQuery } from "../storage/lake/queries.ts";
-import type { Held, Lake } from "../storage/lake/reader.ts";
+import type { Held, Lake, Order, Parameters } from "../storage/lake/reader.ts";
 import { csv } from "./export/csv.ts";
 import { csvLines } from "./export/csv-lines.ts";
 import type { ExportFormat } from "./export/formats.ts";
 import { geojson, idLines, ndjson } from "./export/json.ts";
-import { exportedLabels } from "./export/labels.ts";
+import { type ExportedLabel, exportedLabels } from "./export/labels.ts";
 import { maskedPosts } from "./export/masked.ts";
-import { findOwnColumns } from "./export/own-columns.ts";
+import { findOwnColumns, type WithOwnColumns } from "./export/own-columns.ts";
 import { definePseudonyms, pseudonymised } from "./export/pseudonyms.ts";
 import { avroFile, parquet } from "./export/typed.ts";
 import { xlsx } from "./export/xlsx.ts";
@@ -55,6 +55,57 @@ const WRITERS: Record<ExportFormat, (held: Held, lake: Lake) => Export["content"
 
 const OLDEST_FIRST = "created_at, id, key";
 
+/** The posts to export: a query on the stored columns and `labels`, and its order. */
+interface ChosenPosts extends Order {
+  sql: string;
+  parameters: Parameters;
+  labels: readonly ExportedLabel[];
+}
+
+/** Posts that are ready to be written, once the user's columns are known. */
+interface Source {
+  /** A table in which to find the user's columns. */
+  extras: string;
+  write(own: WithOwnColumns): Promise<Omit<Export, "notes">>;
+}
+
+/** For CSV, whose lines are made straight from the lake and sorted afterwards: one text moves much faster than forty cells. */
+async function asLines(lake: Lake, { sql, parameters, by, limit }: ChosenPosts): Promise<Source> {
+  const first = limit && (await lake.hold(`SELECT key FROM (${sql}) ORDER BY ${by} LIMIT ${limit}`, parameters));
+  const from = first ? `(FROM (${sql}) WHERE key IN (FROM ${first.table}))` : `(${sql})`;
+  // A cell of CSV has no type, so one example of each list of names is enough.
+  const { table } = await lake.hold(
+    `SELECT any_value(extra) AS extra, count(*) AS posts FROM ${from} GROUP BY hash(json_keys(extra))`,
+    parameters,
+  );
+  async function write(own: WithOwnColumns): Promise<Omit<Export, "notes">> {
+    const count = Number((await lake.rows(`SELECT sum(posts) AS posts FROM ${table}`))[0]?.posts);
+    const whole = own.sqlOf(from);
+    const columns = own.typed((await lake.hold(`${whole} LIMIT 0`, parameters)).columns);
+    return { rows: count, content: await csvLines(lake, { sql: whole, parameters, columns, count }, by.split(", ")) };
+  }
+  return { extras: table, write };
+}
+
+/** For the writers that take rows, which wait for them in order. */
+async function asRows(lake: Lake, posts: ChosenPosts, format: ExportFormat, mask?: Masker): Promise<Source> {
+  const columns = [...POST_COLUMNS, ...posts.labels.map(({ column }) => column)];
+  const { table } = await lake.holdSorted(`SELECT ${columns} FROM (${posts.sql})`, posts, posts.parameters);
+  async function write(own: WithOwnColumns): Promise<Omit<Export, "notes">> {
+    const whole = await lake.view(own.sqlOf(table));
+    const held = { ...whole, columns: own.typed(whole.columns) };
+    return { rows: held.count, content: WRITERS[format](mask ? maskedPosts(held, mask) : held, lake) };
+  }
+  return { extras: table, write };
+}
+
+async function exportWhole(lake: Lake, posts: ChosenPosts, format: ExportFormat, mask?: Masker): Promise<Export> {
+  const isByLine = format === "csv" && !mask && posts.by === OLDEST_FIRST;
+  const { extras, write } = await (isByLine ? asLines(lake, posts) : asRows(lake, posts, format, mask));
+  const own = await findOwnColumns(lake, extras, format, posts.labels);
+  return { ...(await write(own)), notes: own.notes };
+}
+
 /** Run it on a `lean` lake, and memory stays flat. */
 export async function exportPosts(
   lake: Lake,
@@ -82,29 +133,15 @@ export async function exportPosts(
     posts = pseudonymised(posts, [...new Set(kept)], labels);
   }
 
-  const order = { by, limit: filter.limit };
   let held: Held;
   if (sql) {
     if (isNarrowed) await lake.labels.replaceRevisions(`FROM ${(await lake.hold(posts, parameters)).table}`);
     held = await lake.hold(`FROM (\n${sql.trimEnd().replace(/;$/, "")}\n) ${limit}`).catch(blameQuery);
   } else if (ids || !format) {
     held = await lake.hold(`SELECT id FROM (${posts}) ORDER BY ${by} ${limit}`, parameters);
-  } else if (format === "csv" && !mask && by === OLDEST_FIRST) {
-    const extras = `SELECT extra FROM (${posts}) ${limit ? `ORDER BY ${by} ${limit}` : "WHERE extra IS NOT NULL"}`;
-    const own = await lake.holdOnlyDuring(async () =>
-      findOwnColumns(lake, (await lake.hold(extras, parameters)).table, format, labels),
-    );
-    const whole = own.sqlOf(`(${posts})`);
-    const columns = own.typed((await lake.hold(`${whole} LIMIT 0`, parameters)).columns);
-    return { ...(await csvLines(lake, { sql: whole, columns }, order, parameters)), notes: [...notes, ...own.notes] };
   } else {
-    const columns = [...POST_COLUMNS, ...labels.map(({ column }) => column)];
-    const sorted = await lake.holdSorted(`SELECT ${columns} FROM (${posts})`, order, parameters);
-    const own = await findOwnColumns(lake, sorted.table, format, labels);
-    const whole = await lake.view(own.sqlOf(sorted.table));
-    held = { ...whole, columns: own.typed(whole.columns) };
-    if (mask) held = maskedPosts(held, mask);
-    notes.push(...own.notes);
+    const whole = await exportWhole(lake, { sql: posts, parameters, by, limit: filter.limit, labels }, format, mask);
+    return { ...whole, notes: [...notes, ...whole.notes] };
   }
   return { rows: held.count, notes, content: format ? WRITERS[format](held, lake) : idLines(held) };
 }

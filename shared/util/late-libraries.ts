@@ -7,6 +7,7 @@ import { createRequire } from "node:module";
 export const LATE_LIBRARIES = [
   "@azure/service-bus",
   "@duckdb/node-api",
+  "@duckdb/node-bindings",
   "graphology",
   "graphology-communities-louvain",
   "html-to-text",

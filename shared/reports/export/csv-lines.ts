@@ -1,6 +1,6 @@
 // Posts as CSV, with each line made by DuckDB. That is several times faster than `csv.ts`, and gives the same cells.
 // It is only for the types that posts and labels have, since DuckDB spells others in its own way.
-import type { Column, Lake, Order, Parameters } from "../../storage/lake/reader.ts";
+import type { Column, Lake, Parameters } from "../../storage/lake/reader.ts";
 import { identifier, literal } from "../../storage/lake/sql.ts";
 import { FORMULA, headerOf, NEGATIVE_NUMBER } from "./csv.ts";
 
@@ -13,7 +13,8 @@ function quotedIfNeeded(text: string): string {
 
 /** Looking at the first character first spares most cells the patterns. */
 function textCell(text: string, mayBeNumber: boolean): string {
-  const mayBeFormula = `ascii(${text}) IN (${[..."'=+-@\t\r"].map((first) => first.charCodeAt(0))})`;
+  // DuckDB would make a join of each IN.
+  const mayBeFormula = `list_contains([${[..."'=+-@\t\r"].map((first) => first.charCodeAt(0))}], ascii(${text}))`;
   const matches = ({ source }: RegExp): string => `regexp_matches(${text}, ${literal(source)})`;
   const isFormula = `${matches(FORMULA)} ${mayBeNumber ? `AND NOT ${matches(NEGATIVE_NUMBER)}` : ""}`;
   return `if(if(${mayBeFormula}, ${isFormula}, false), ${quotedIfNeeded(`'''' || ${text}`)}, ${quotedIfNeeded(text)})`;
@@ -30,19 +31,22 @@ function cellOf({ name, type }: Column): string {
   return cell;
 }
 
-/** The lines are made before they are sorted, since one text moves much faster than forty cells. `order` is a plain list of columns. */
+/** The CSV of a query's `count` rows, in rising order of the columns `by`. */
 export async function csvLines(
   lake: Lake,
-  { sql, columns }: { sql: string; columns: readonly Column[] },
-  order: Order,
-  parameters: Parameters,
-): Promise<{ rows: number; content: AsyncIterable<string> }> {
+  {
+    sql,
+    parameters,
+    columns,
+    count,
+  }: { sql: string; parameters: Parameters; columns: readonly Column[]; count: number },
+  by: readonly string[],
+): Promise<AsyncIterable<string | Buffer>> {
   const line = `concat(${columns.map(cellOf).join(", ',', ")}, chr(10))`;
-  const sorted = await lake.holdSorted(`SELECT ${order.by}, ${line} AS line FROM (${sql})`, order, parameters);
-  const lines = await lake.view(`SELECT line FROM ${sorted.table}`);
-  async function* content(): AsyncIterable<string> {
+  const lines = await lake.holdLines(`SELECT ${by}, ${line} AS line FROM (${sql})`, parameters, count, by);
+  async function* content(): AsyncIterable<string | Buffer> {
     yield headerOf(columns);
-    for await (const page of lines.pages<{ line: string }>()) yield page.map((row) => row.line).join("");
+    yield* lines;
   }
-  return { rows: lines.count, content: content() };
+  return content();
 }

@@ -1,11 +1,14 @@
 // The ways in which a job runs SQL on the lake's views, and keeps the results.
 import { totalmem } from "node:os";
+import { join } from "node:path";
 import type { DuckDBDataChunk, DuckDBMaterializedResult, DuckDBPreparedStatement } from "@duckdb/node-api";
 import { InputError, messageOf } from "../../util/errors.ts";
 import { type Connection, duckdb, type EngineOptions, parquetFiles } from "./duckdb.ts";
+import { LineSorter } from "./line-sorter.ts";
 import { LakeChanged } from "./listing.ts";
 import { copyToSlices, sortSlices, withinMemory } from "./long-rows.ts";
 import { chunksOf, columnsOf, pagesOf, type QueryResult } from "./results.ts";
+import { TextCells } from "./text-cells.ts";
 import { type Row, toJson, type Value } from "./values.ts";
 
 /** Values for a query's `$name` parameters. Those that it does not name are ignored. */
@@ -29,6 +32,8 @@ export interface Queries {
   hold(sql: string, parameters?: Parameters): Promise<Held>;
   /** As `hold`, for whole posts in an order of their columns: memory stays flat however long the posts are. */
   holdSorted(sql: string, order: Order, parameters?: Parameters): Promise<Held>;
+  /** Holds the `line` of each of a query's `count` rows, in rising order of the columns `by`, and gives their bytes. */
+  holdLines(sql: string, parameters: Parameters, count: number, by: readonly string[]): Promise<AsyncIterable<Buffer>>;
   /** Like `hold`, for a query that reads only what is held. It keeps no copy. */
   view(sql: string): Promise<Held>;
   /** The pages of `hold`. */
@@ -145,6 +150,19 @@ export function queriesOn(connection: Connection, scratch: string, watch: Watch,
     }
   };
 
+  const holdLines: Queries["holdLines"] = (sql, parameters, count, by) =>
+    withinMemory(connection, async () => {
+      const sorter = new LineSorter(join(scratch, `lines-${++tables}`));
+      const key = `create_sort_key(${by.map((column) => `${column}, 'ASC NULLS LAST'`)})`;
+      await eachChunk(`SELECT ${key}, line FROM (${sql})`, parameters, count, (chunk) => {
+        const [keys, lines] = [TextCells.inColumn(chunk, 0), TextCells.inColumn(chunk, 1)];
+        for (let row = 0, { rowCount } = chunk; row < rowCount; row++)
+          sorter.add(keys.textAt(row, "latin1") as string, lines.bytesAt(row));
+      });
+      await watch.confirm();
+      return sorter.sorted();
+    });
+
   let mayBeLimited = !lean;
   async function spillBeyond(bytes: number): Promise<void> {
     if (!mayBeLimited) return;
@@ -167,5 +185,5 @@ export function queriesOn(connection: Connection, scratch: string, watch: Watch,
 
   const view = (sql: string): Promise<Held> => keep("VIEW", sql);
 
-  return { rows, hold, holdSorted, holdOnlyDuring, eachChunk, spillBeyond, view, pages, script };
+  return { rows, hold, holdSorted, holdLines, holdOnlyDuring, eachChunk, spillBeyond, view, pages, script };
 }

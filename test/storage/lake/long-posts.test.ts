@@ -8,6 +8,7 @@ import { withinMemory } from "../../../shared/storage/lake/long-rows.ts";
 import { readLake } from "../../../shared/storage/lake/reader.ts";
 import { appendSegment } from "../../../shared/storage/lake/segments.ts";
 import { literal } from "../../../shared/storage/lake/sql.ts";
+import { toJson } from "../../../shared/storage/lake/values.ts";
 import { scratch } from "../../support/cli.ts";
 import { lakeOf, openBlobs, post, rowOf, tombstoneOf } from "./support.ts";
 
@@ -38,7 +39,27 @@ test("posts of the greatest length are folded, deleted and exported in order", a
   // A reader takes in a row group at once.
   const groups = await query(blobs, `SELECT DISTINCT row_group_id FROM parquet_metadata(${literal(file)})`);
   expect(groups.length).toBeGreaterThan(3);
+
+  async function idsInCsv(lake) {
+    const ids = [];
+    for await (const piece of (await exportPosts(lake, { filter: {}, format: "csv" })).content)
+      ids.push(...String(piece).match(/^\w+/gm));
+    return ids;
+  }
+  expect(await readLake(blobs, idsInCsv, { lean: true })).toEqual(["id", ...oldestFirst.map(({ id }) => id)]);
 }, 120_000);
+
+test("pages hold the same texts and lists as rows that DuckDB's client reads", async () => {
+  const sql = `SELECT if(i % 7 = 0, NULL, repeat('é', i % 9) || repeat('a', i % 11)) AS text, 'the same long text' AS __proto__,
+    if(i % 5 = 0, NULL, [text, NULL, '', i::VARCHAR][:i % 6]) AS list, []::VARCHAR[] AS empty, [i] AS numbers
+    FROM range(2500) AS rows(i)`;
+  await readLake(openBlobs(), async (lake) => {
+    const expected = (await lake.connection.runAndReadAll(sql)).convertRows(toJson);
+    const found = [];
+    for await (const page of lake.pages(sql)) found.push(...page.map(Object.values));
+    expect(found).toEqual(expected);
+  });
+});
 
 test("a page of long rows is short", async () => {
   const lengths = await readLake(openBlobs(), async (lake) => {
