@@ -37,8 +37,7 @@ export async function findCopiedPosts(lake: Lake, { where, parameters }: Selecti
     const part = await lake.view(
       `SELECT words FROM ${texts.table} WHERE rowid BETWEEN ${first} AND ${first + count - 1}`,
     );
-    for await (const page of part.pages<{ words: string }>())
-      for (const { words } of page) copies.add(words.split(" "));
+    for await (const page of part.pages<{ words: string }>()) for (const { words } of page) copies.addSpaced(words);
     for (let text = 0; text < count; text++) {
       if (copies.groupOf(text) === text) continue;
       appender.appendInteger(first + text);

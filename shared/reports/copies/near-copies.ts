@@ -13,6 +13,8 @@ export const FEWEST_SHARED_WORDS = 6;
 const BANDS = 12;
 const HASHES_A_BAND = 3;
 
+const SPACE = 32;
+
 function mix(value: number): number {
   const half = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   const mixed = Math.imul(half ^ (half >>> 13), 0xc2b2ae35);
@@ -22,6 +24,15 @@ function mix(value: number): number {
 /** Multiplying by an odd number shuffles the 32-bit integers, so each of these orders the words afresh. */
 const SHUFFLES = Int32Array.from({ length: BANDS * HASHES_A_BAND }, (_, at) => mix(at + 1) | 1);
 
+function countBits(value: number): number {
+  const pairs = value - ((value >>> 1) & 0x55555555);
+  const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** A text's outline is three numbers in which each of its words sets one bit, and then how many words it has. */
+const OUTLINE = { numbers: 4, length: 3 };
+
 export class NearCopies {
   /** The sorted hashes of each text's distinct words, one text after another. */
   #words = new Int32Array(1024);
@@ -30,25 +41,35 @@ export class NearCopies {
   readonly #parents: Int32Array;
   /** For each hash of a band, the number of the last text that had it, plus one. */
   readonly #lastInBand: Int32Array;
+  readonly #outlines: Int32Array;
+  /** The texts that the bands propose for the one in hand. */
+  readonly #proposed = new Int32Array(BANDS);
   #count = 0;
 
   constructor(mostTexts: number) {
     this.#starts = new Int32Array(mostTexts + 1);
     this.#parents = new Int32Array(mostTexts);
+    this.#outlines = new Int32Array(OUTLINE.numbers * mostTexts);
     this.#lastInBand = new Int32Array(2 ** Math.min(24, Math.ceil(Math.log2(8 * BANDS * (mostTexts + 1)))));
   }
 
   /** Texts are numbered from 0, in the order of adding. */
   add(words: readonly string[]): void {
-    const text = this.#count++;
-    this.#parents[text] = text;
-    if (this.#store(text, words) < FEWEST_SHARED_WORDS) return;
-    for (let band = 0; band < BANDS; band++) {
-      const slot = this.#hashOfBand(text, band) & (this.#lastInBand.length - 1);
-      const earlier = (this.#lastInBand[slot] as number) - 1;
-      this.#lastInBand[slot] = text + 1;
-      if (earlier >= 0) this.#joinIfAlike(text, earlier);
+    const start = this.#makeRoom(words.length);
+    for (let at = 0; at < words.length; at++) this.#words[start + at] = mix(hashOf(words[at] as string));
+    this.#addHashed(start, start + words.length);
+  }
+
+  /** The same as `add(words.split(" "))`, without making a string of each word. */
+  addSpaced(words: string): void {
+    const start = this.#makeRoom(words.length + 1);
+    let end = start;
+    for (let from = 0, to = 0; to <= words.length; to++) {
+      if (to < words.length && words.charCodeAt(to) !== SPACE) continue;
+      this.#words[end++] = mix(hashOf(words, from, to));
+      from = to + 1;
     }
+    this.#addHashed(start, end);
   }
 
   /** The first text of a text's group. */
@@ -59,19 +80,63 @@ export class NearCopies {
     return first;
   }
 
-  #store(text: number, words: readonly string[]): number {
-    const start = this.#starts[text] as number;
-    if (start + words.length > this.#words.length) {
-      const larger = new Int32Array(Math.ceil(1.5 * (start + words.length)));
+  /** Gives the place in `#words` of the next text, which has at most so many. */
+  #makeRoom(words: number): number {
+    const start = this.#starts[this.#count] as number;
+    if (start + words > this.#words.length) {
+      const larger = new Int32Array(Math.ceil(1.5 * (start + words)));
       larger.set(this.#words);
       this.#words = larger;
     }
-    const hashes = this.#words.subarray(start, start + words.length);
-    for (let at = 0; at < words.length; at++) hashes[at] = mix(hashOf(words[at] as string));
+    return start;
+  }
+
+  #addHashed(start: number, end: number): void {
+    const text = this.#count++;
+    this.#parents[text] = text;
+    if (this.#keepDistinct(text, this.#words.subarray(start, end)) < FEWEST_SHARED_WORDS) return;
+    const proposed = this.#proposed;
+    for (let band = 0; band < BANDS; band++) proposed[band] = this.#hashOfBand(text, band);
+    // In a loop of their own, the look-ups wait for memory all at once, and not one after another.
+    for (let band = 0; band < BANDS; band++) {
+      const slot = (proposed[band] as number) & (this.#lastInBand.length - 1);
+      proposed[band] = (this.#lastInBand[slot] as number) - 1;
+      this.#lastInBand[slot] = text + 1;
+    }
+    for (let band = 0; band < BANDS; band++) {
+      const earlier = proposed[band] as number;
+      if (earlier >= 0 && this.#mayBeAlike(text, earlier)) this.#joinIfAlike(text, earlier);
+    }
+  }
+
+  /** Leaves the text's distinct hashes at the start of `hashes`, in order, and gives their number. */
+  #keepDistinct(text: number, hashes: Int32Array): number {
+    const outline = OUTLINE.numbers * text;
     let distinct = 0;
-    for (const hash of hashes.sort()) if (distinct === 0 || hash !== hashes[distinct - 1]) hashes[distinct++] = hash;
-    this.#starts[text + 1] = start + distinct;
+    hashes.sort();
+    for (let at = 0; at < hashes.length; at++) {
+      const hash = hashes[at] as number;
+      if (distinct > 0 && hash === hashes[distinct - 1]) continue;
+      hashes[distinct++] = hash;
+      (this.#outlines[outline + ((hash >>> 5) % OUTLINE.length)] as number) |= 1 << (hash & 31);
+    }
+    this.#outlines[outline + OUTLINE.length] = distinct;
+    this.#starts[text + 1] = (this.#starts[text] as number) + distinct;
     return distinct;
+  }
+
+  /** Rules out most chance proposals unread: each bit that only one outline has stands for a word that is not shared. */
+  #mayBeAlike(one: number, other: number): boolean {
+    const outlines = this.#outlines;
+    let unshared = 0;
+    for (let at = 0; at < OUTLINE.length; at++)
+      unshared += countBits(
+        (outlines[OUTLINE.numbers * one + at] as number) ^ (outlines[OUTLINE.numbers * other + at] as number),
+      );
+    const words =
+      (outlines[OUTLINE.numbers * one + OUTLINE.length] as number) +
+      (outlines[OUTLINE.numbers * other + OUTLINE.length] as number);
+    return (words - unshared) / words >= SIMILARITY;
   }
 
   #hashOfBand(text: number, band: number): number {
