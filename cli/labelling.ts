@@ -24,7 +24,7 @@ export function addLabelOptions(command: Command, usualName?: string): Command {
 /** The bar is gone by the time this resolves, so print the result afterwards. Inside `job`, use `say`. */
 export async function labelling<Result, More = object>(
   options: LabelOptions,
-  request: Pick<LabelRequest, "command" | "columns" | "resume">,
+  request: Pick<LabelRequest, "command" | "columns" | "inAnyOrder" | "resume">,
   job: (
     run: LabelRun<SelectedPost & More>,
     context: { collection: Collection; say(message: string): void },

@@ -35,7 +35,8 @@ async function find(options: Options): Promise<ThemesSummary> {
     options.model === undefined ? undefined : await loadEncoder(options.model, { onProgress: showDownloads() });
   return labelling<ThemesSummary, ThemeColumns>(
     options,
-    { command: "themes", columns: THEME_COLUMNS },
+    // An encoder's last digits depend on which posts share a batch.
+    { command: "themes", columns: THEME_COLUMNS, inAnyOrder: !encoder },
     async (run, { collection, say }) => {
       const { name, values = [] } = await labelThemes(run, { count, encoder });
       if (values.length === 0)

@@ -16,6 +16,13 @@ export function rowOf({ starts, columns, values }: SparseMatrix, row: number): S
   return { columns: columns.subarray(start, end), values: values.subarray(start, end) };
 }
 
+/** Adds a multiple of one row to `sums`, which has an entry for each column. */
+export function addRow(sums: Float32Array | Float64Array, matrix: SparseMatrix, row: number, factor: number): void {
+  const { starts, columns, values } = matrix;
+  for (let at = starts[row] as number, end = starts[row + 1] as number; at < end; at++)
+    (sums[columns[at] as number] as number) += factor * (values[at] as number);
+}
+
 export function matrixOf(rows: readonly SparseVector[], width: number): SparseMatrix {
   const starts = new Int32Array(rows.length + 1);
   for (const [at, row] of rows.entries()) starts[at + 1] = (starts[at] as number) + row.columns.length;

@@ -30,12 +30,11 @@ const pieceTerm = (hash: number): number => hash | 1;
 const pairTerm = (first: number, second: number): number =>
   wordTerm((Math.imul(first, 0x9e3779b1) ^ (second << 1)) >> 1);
 
-/** Makes a function that calls `visit` for each use of a term in a text, with the number that `numberOf` gives it. */
+/** Makes a function that gives each use of a term in a text, as lists of the numbers that `numberOf` gives the terms. */
 function termReader(
   { pairs, pieces, wordsOf = wordsAndEmoji }: TfIdfOptions,
   numberOf: (term: number) => number | undefined,
-  visit: (number: number) => void,
-): (text: string) => void {
+): (text: string) => number[][] {
   const reader = new FragmentReader((fragment) => {
     const words = fragment === "\n" ? [] : wordsOf(fragment);
     const hashes = words.map((word) => wordTerm(hashOf(word)));
@@ -47,19 +46,22 @@ function termReader(
     for (const hash of hashes) add(hash);
     if (pieces)
       for (const word of words) for (const hash of pieceHashesOf(word, pieces[0], pieces[1])) add(pieceTerm(hash));
-    return { hashes, numbers };
+    // These are cached, and a copy has none of the spare room that `push` leaves.
+    return { hashes, numbers: numbers.slice() };
   });
   return (text) => {
+    const lists: number[][] = [];
     let previous: number | undefined;
     for (const { hashes, numbers } of reader.fragmentsOf(text)) {
-      for (const number of numbers) visit(number);
+      lists.push(numbers);
       if (!pairs) continue;
       for (const hash of hashes) {
         const number = previous === undefined ? undefined : numberOf(pairTerm(previous, hash));
-        if (number !== undefined) visit(number);
+        if (number !== undefined) lists.push([number]);
         previous = hash;
       }
     }
+    return lists;
   };
 }
 
@@ -67,20 +69,19 @@ function termReader(
 function countTexts(texts: readonly string[], options: TfIdfOptions): { term: number; count: number }[] {
   const numbers = new Map<number, number>();
   const terms: { term: number; count: number; lastText: number }[] = [];
-  let current = 0;
-  const read = termReader(
-    options,
-    (term) => {
-      if (!numbers.has(term)) numbers.set(term, terms.push({ term, count: 0, lastText: -1 }) - 1);
-      return numbers.get(term);
-    },
-    (number) => {
-      const entry = terms[number] as (typeof terms)[number];
-      if (entry.lastText !== current) entry.count++;
-      entry.lastText = current;
-    },
-  );
-  for (; current < texts.length; current++) read(texts[current] as string);
+  const read = termReader(options, (term) => {
+    if (!numbers.has(term)) numbers.set(term, terms.push({ term, count: 0, lastText: -1 }) - 1);
+    return numbers.get(term);
+  });
+  for (const [at, text] of texts.entries()) {
+    for (const list of read(text)) {
+      for (const number of list) {
+        const entry = terms[number] as (typeof terms)[number];
+        if (entry.lastText !== at) entry.count++;
+        entry.lastText = at;
+      }
+    }
+  }
   return terms;
 }
 
@@ -90,12 +91,11 @@ export class TfIdf {
   readonly #idf: Float32Array;
   readonly #isPiece: Uint8Array;
   readonly #pieceShare: number;
-  readonly #read: (text: string) => void;
+  readonly #read: (text: string) => number[][];
   // The text in hand: how often it has each column, and its vector.
   readonly #counts: Int32Array;
   readonly #columns: Int32Array;
   readonly #values: Float32Array;
-  #length = 0;
 
   /** Learns the columns and their weights, whatever the texts' order. Memory grows with the vocabulary, so give a sample. */
   constructor(texts: readonly string[], options: TfIdfOptions = {}) {
@@ -111,13 +111,7 @@ export class TfIdf {
     this.#counts = new Int32Array(this.width);
     this.#columns = new Int32Array(this.width);
     this.#values = new Float32Array(this.width);
-    this.#read = termReader(
-      options,
-      (term) => columnOf.get(term),
-      (column) => {
-        if ((this.#counts[column] as number)++ === 0) this.#columns[this.#length++] = column;
-      },
-    );
+    this.#read = termReader(options, (term) => columnOf.get(term));
   }
 
   /**
@@ -125,27 +119,43 @@ export class TfIdf {
    * call, so that a million texts need no memory: copy them to keep them.
    */
   vectorOf(text: string): SparseVector {
-    this.#length = 0;
-    this.#read(text);
-    const columns = this.#columns.subarray(0, this.#length);
-    const values = this.#values.subarray(0, this.#length);
+    const length = this.#count(this.#read(text));
+    const columns = this.#columns.subarray(0, length);
+    const values = this.#values.subarray(0, length);
+    const counts = this.#counts;
+    const idf = this.#idf;
+    const isPiece = this.#isPiece;
     let wordSquares = 0;
     let pieceSquares = 0;
-    for (let at = 0; at < columns.length; at++) {
+    for (let at = 0; at < length; at++) {
       const column = columns[at] as number;
-      const count = this.#counts[column] as number;
-      const value = (count === 1 ? 1 : 1 + Math.log(count)) * (this.#idf[column] as number);
-      this.#counts[column] = 0;
+      const count = counts[column] as number;
+      const value = (count === 1 ? 1 : 1 + Math.log(count)) * (idf[column] as number);
+      counts[column] = 0;
       values[at] = value;
-      if (this.#isPiece[column]) pieceSquares += value * value;
+      if (isPiece[column]) pieceSquares += value * value;
       else wordSquares += value * value;
     }
     const wordScale = Math.sqrt((1 - this.#pieceShare) / wordSquares);
     const pieceScale = Math.sqrt(this.#pieceShare / pieceSquares);
-    for (let at = 0; at < columns.length; at++) {
-      (values[at] as number) *= this.#isPiece[columns[at] as number] ? pieceScale : wordScale;
+    for (let at = 0; at < length; at++) {
+      (values[at] as number) *= isPiece[columns[at] as number] ? pieceScale : wordScale;
     }
     return { columns, values };
+  }
+
+  /** Notes how often the text in hand has each column, and gives the number of different ones. */
+  #count(lists: readonly number[][]): number {
+    const counts = this.#counts;
+    const columns = this.#columns;
+    let length = 0;
+    for (const list of lists) {
+      for (let at = 0; at < list.length; at++) {
+        const column = list[at] as number;
+        if ((counts[column] as number)++ === 0) columns[length++] = column;
+      }
+    }
+    return length;
   }
 
   matrixOf(texts: readonly string[]): SparseMatrix {

@@ -8,6 +8,7 @@ import type { Note } from "../../reports/notes.ts";
 import { withLease } from "../../storage/archive/lease.ts";
 import { fileList, parquetFiles, withDuckDB } from "../../storage/lake/duckdb.ts";
 import { labelFileOf, writeLabelFile } from "../../storage/lake/label-files.ts";
+import { lakeStamp } from "../../storage/lake/listing.ts";
 import { type Lake, readLake } from "../../storage/lake/reader.ts";
 import { withScratch } from "../../storage/lake/scratch.ts";
 import { InputError } from "../../util/errors.ts";
@@ -25,6 +26,8 @@ export interface LabelRequest {
   filter: FilterText;
   /** More to read of each post. The function may look up fields, and may be called more than once. */
   columns?: MoreColumns | ((lake: Lake) => Promise<MoreColumns>);
+  /** For a command to which the order of the posts makes no difference. It spares sorting them. */
+  inAnyOrder?: boolean;
   /** Saves rows as the run goes. A later run with an equal value here, such as the model and its settings, keeps them. */
   resume?: unknown;
   signal?: AbortSignal;
@@ -77,7 +80,7 @@ async function startRun<Post>(
   name: string,
   folder: string,
 ): Promise<LabelRun<Post>> {
-  const { command, columns = {}, resume, signal, onProgress } = request;
+  const { command, columns = {}, inAnyOrder, resume, signal, onProgress } = request;
   const filter = parseFilter(request.filter);
   function progress(step: string, done = 0, total?: number): void {
     signal?.throwIfAborted();
@@ -85,15 +88,19 @@ async function startRun<Post>(
   }
 
   progress("Selecting posts");
+  const stamp = await lakeStamp(ports.blobs);
   const { table, count, notes } = await readLake(
     ports.blobs,
     async (lake) => {
       await refuseClashingName(lake, name);
-      return copySelection(lake, filter, typeof columns === "function" ? await columns(lake) : columns, folder);
+      const more = typeof columns === "function" ? await columns(lake) : columns;
+      return copySelection(lake, filter, { columns: more, inAnyOrder }, folder);
     },
     { lean: true, range: filter },
   );
   if (count === 0) throw new InputError("No post is selected, so nothing was labelled.");
+  const isLakeAsItWas = async (): Promise<boolean> => stamp === (await lakeStamp(ports.blobs));
+  const wasReadSteadily = await isLakeAsItWas();
   const saved =
     resume === undefined ? undefined : await copySavedRows(ports, { name, identity: resume }, table, folder);
 
@@ -185,7 +192,9 @@ async function startRun<Post>(
       writeLabelFile(connection, `FROM ${parquetFiles(parts)}`, description, path),
     );
     async function replace(): Promise<void> {
-      await storeLabelFile(ports, { name: labelFileOf(name), path, description });
+      // If the lake is as it was, no post has been deleted or edited meanwhile, and none need be read again.
+      if (wasReadSteadily && (await isLakeAsItWas())) await ports.blobs.putFile(labelFileOf(name), path);
+      else await storeLabelFile(ports, { name: labelFileOf(name), path, description });
       await dropSavedRows(ports, name);
     }
     await withLease(ports, replace, signal);

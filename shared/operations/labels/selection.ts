@@ -25,25 +25,30 @@ export interface SelectedPosts {
   notes: Note[];
 }
 
-/** The posts are in the order of their keys' hashes: the same every time, and any first part is a random sample. */
+/**
+ * The posts are in the order of their keys' hashes: the same every time, and any first part is a random sample.
+ * With `inAnyOrder`, they are sorted only if the filter has a limit.
+ */
 export async function copySelection(
   lake: Lake,
   filter: Filter,
-  columns: MoreColumns,
+  { columns, inAnyOrder }: { columns: MoreColumns; inAnyOrder?: boolean },
   folder: string,
 ): Promise<SelectedPosts> {
   const { where, parameters, notes } = await selectionOf(lake, filter);
   const more = Object.entries(columns).map(([name, sql]) => `, ${sql} AS ${identifier(name)}`);
-  const sorted = await lake.holdSorted(
-    `SELECT key, text, lang, ${TEXT_HASH} AS text_hash ${more.join("")} FROM revisions WHERE ${where}`,
-    { by: "md5_number_lower(key), key", limit: filter.limit },
-    parameters,
-  );
+  const posts = `SELECT key, text, lang, ${TEXT_HASH} AS text_hash ${more.join("")} FROM revisions WHERE ${where}`;
+  const order = { by: "md5_number_lower(key), key", limit: filter.limit };
+  const sorted = inAnyOrder && !filter.limit ? undefined : await lake.holdSorted(posts, order, parameters);
   const path = join(folder, "selection.parquet");
-  await lake.connection.run(`
-    SET preserve_insertion_order = true;
-    COPY (FROM ${sorted.table}) TO ${literal(path)} (FORMAT parquet, COMPRESSION lz4, ROW_GROUP_SIZE 8192)`);
-  return { table: parquetFiles([path]), count: sorted.count, notes };
+  await lake.connection.run(`SET preserve_insertion_order = ${sorted !== undefined}`);
+  // DuckDB can bound a row group's bytes only where it need not keep the order.
+  const rowGroups = `ROW_GROUP_SIZE 8192${sorted ? "" : ", ROW_GROUP_SIZE_BYTES '16MB'"}`;
+  const copy = (rows: string): string =>
+    `COPY (${rows}) TO ${literal(path)} (FORMAT parquet, COMPRESSION lz4, ${rowGroups})`;
+  await (sorted ? lake.connection.run(copy(`FROM ${sorted.table}`)) : lake.rows(copy(posts), parameters));
+  const table = parquetFiles([path]);
+  return { table, count: (await lake.view(`FROM ${table}`)).count, notes };
 }
 
 /** Streams a query's rows in batches of up to 2,048 rows and a few megabytes. */

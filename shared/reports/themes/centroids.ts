@@ -1,4 +1,11 @@
-import { matrixOf, rowOf, type SparseMatrix, type SparseVector, transpose } from "../../analysers/vectors/sparse.ts";
+import {
+  addRow,
+  matrixOf,
+  rowOf,
+  type SparseMatrix,
+  type SparseVector,
+  transpose,
+} from "../../analysers/vectors/sparse.ts";
 
 /** A centroid keeps only so many of its heaviest terms, which makes a post quick to compare with all of them. */
 const MOST_TERMS = 1000;
@@ -29,17 +36,11 @@ export function dotProductsWith(
   vectors: readonly SparseVector[],
   width: number,
 ): (vector: SparseVector) => Float64Array {
-  const { starts, columns: rows, values: weights } = transpose(matrixOf(vectors, width));
+  const index = transpose(matrixOf(vectors, width));
   const products = new Float64Array(vectors.length);
   return ({ columns, values }) => {
     products.fill(0);
-    for (let at = 0; at < columns.length; at++) {
-      const column = columns[at] as number;
-      const value = values[at] as number;
-      for (let entry = starts[column] as number; entry < (starts[column + 1] as number); entry++) {
-        (products[rows[entry] as number] as number) += value * (weights[entry] as number);
-      }
-    }
+    for (let at = 0; at < columns.length; at++) addRow(products, index, columns[at] as number, values[at] as number);
     return products;
   };
 }

@@ -1,5 +1,5 @@
 // Each post's most similar posts, found through an index of the posts that have each term.
-import { rowOf, type SparseMatrix, transpose } from "../../analysers/vectors/sparse.ts";
+import { addRow, rowOf, type SparseMatrix, transpose } from "../../analysers/vectors/sparse.ts";
 
 /** The most entries of the index that are read for one post. Its rarest terms come first, and say most. */
 const MOST_VISITS = 30_000;
@@ -15,7 +15,8 @@ export function nearestNeighbours(
   count: number,
   dense: readonly Float32Array[] = [],
 ): Neighbour[][] {
-  const { starts, columns: rows, values: weights } = transpose(matrix);
+  const index = transpose(matrix);
+  const { starts } = index;
   const lengthOf = (column: number): number => (starts[column + 1] as number) - (starts[column] as number);
   const sums = new Float32Array(matrix.height);
   return Array.from({ length: matrix.height }, (_, own) => {
@@ -26,11 +27,8 @@ export function nearestNeighbours(
     let visits = 0;
     for (const at of rarestFirst) {
       if (visits > MOST_VISITS) break;
-      const [column, value] = [columns[at] as number, values[at] as number];
-      const end = starts[column + 1] as number;
-      for (let entry = starts[column] as number; entry < end; entry++) {
-        (sums[rows[entry] as number] as number) += value * (weights[entry] as number);
-      }
+      const column = columns[at] as number;
+      addRow(sums, index, column, values[at] as number);
       visits += lengthOf(column);
     }
     for (const [row, other] of dense.entries()) (sums[row] as number) += dotProduct(dense[own] as Float32Array, other);

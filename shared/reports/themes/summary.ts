@@ -62,7 +62,8 @@ export async function summariseThemes(lake: Lake, name: string, filter: Filter =
   );
   const themes = rows.filter(({ theme }) => theme !== null);
   const typicals = await lake.rows<TypicalPost>(
-    "SELECT key, id, url, text FROM revisions WHERE key IN (SELECT unnest($keys))",
+    // By now `revisions` has the label joined to it, at the cost of hashing every text.
+    "SELECT key, id, url, text FROM lake.stored WHERE key IN (SELECT unnest($keys))",
     { keys: themes.flatMap(({ theme, typical_key }) => (theme !== OTHER && typical_key) || []) },
   );
   const labelled = themes.reduce((sum, { posts }) => sum + posts, 0);
