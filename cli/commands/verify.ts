@@ -7,6 +7,7 @@ import { plural } from "../../shared/util/numbers.ts";
 import { addCommand, type CollectionOptions, withCollection } from "../collection.ts";
 import { interruption } from "../interrupt.ts";
 import { print, printJson, say } from "../output/terminal.ts";
+import { catchUpWithExpiry } from "../work.ts";
 
 type Options = CollectionOptions & { repair?: boolean };
 
@@ -71,6 +72,8 @@ async function run(options: Options): Promise<void> {
         const signal = AbortSignal.any([failed, interrupted]);
         const { archiveDifferences } = await import("../../shared/operations/verify/archive.ts");
         await collection.quiet(signal);
+        // The stores disagree until an expiry that was cut short is finished.
+        if (!collection.isReadOnly) await catchUpWithExpiry(collection, signal);
         const ofArchive = await archiveDifferences(collection, signal);
         let verdict = await check(collection, signal);
         let repaired = 0;

@@ -1,6 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
+import { sweepDocuments } from "../../shared/operations/expire/documents.ts";
+import { moveCutOff } from "../../shared/storage/bookkeeping/cut-off.ts";
 import { DAY, HOUR } from "../../shared/util/durations.ts";
 import { fileOf } from "../support/pipeline.ts";
 import { collection } from "../support/quick-cli.ts";
@@ -65,4 +68,14 @@ test("retainDays takes effect by itself after a day, however much goes, and also
     stderr: "",
     stdout: expect.stringContaining('"posts":0'),
   });
+});
+
+test("verify finishes an expiry that was killed between two stores, and so finds no difference", async () => {
+  const data = collection();
+  await data.ingest([aged(1), aged(20)]);
+  const ports = openLocalPorts(data.folder);
+  const before = new Date(Date.now() - 9 * DAY).toISOString();
+  await moveCutOff(ports.keyValues, { before, movedAt: Date.now(), isThorough: true });
+  await sweepDocuments(ports, before).finally(() => ports.close());
+  expect(await data.json("verify")).toMatchObject({ posts: 1, differences: [] });
 });
