@@ -2,9 +2,15 @@ import { hash } from "node:crypto";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { verify } from "../../shared/operations/verify/verify.ts";
+import { archiveChunk } from "../../shared/pipeline/archive-chunk.ts";
 import { status } from "../../shared/reports/status.ts";
+import { readEntries } from "../../shared/storage/bookkeeping/ban-log.ts";
+import { readBans } from "../../shared/storage/bookkeeping/bans.ts";
+import { RETENTION_WAIT } from "../../shared/storage/bookkeeping/cut-off.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
+import { DAY } from "../../shared/util/durations.ts";
 import { makeLabel, query } from "../support/labels.ts";
+import { accountEvent } from "../support/records.ts";
 import { deleteOf, ndjson, tweet, tweetId } from "../support/tweets.ts";
 import { startDeployment } from "./deployment.ts";
 
@@ -37,7 +43,7 @@ async function produce(records) {
 }
 
 async function compactOnTheTimer() {
-  await ports.keyValues.put("state", "compacted-at", 0);
+  await ports.keyValues.put("state", "compacted-at", Date.now() - DAY);
   await host.fire("upkeep");
 }
 
@@ -69,6 +75,36 @@ test("a collection several times the size of the disk is folded, has its deletes
     archived.push(...[...records.matchAll(/passenger(\d+)x/g)].map((match) => Number(match[1])));
   }
   expect(new Set(archived)).toEqual(new Set(kept));
+  expect(await verify(ports)).toEqual({ posts: kept.length, differences: [] });
+}, 120_000);
+
+test("an edited retainDays waits, and then the timer expires posts and merged bans on the same disk", async () => {
+  const longAgo = { ...ports, clock: { ...ports.clock, now: () => Date.parse("2020-02-01") } };
+  for (const [name, archiver] of Object.entries({ a: longAgo, b: longAgo, c: ports, d: ports })) {
+    const bytes = Buffer.from(ndjson([accountEvent(`did:plc:gone${name}`, "deleted")]));
+    await archiveChunk({ bytes, origin: { file: "stream", lines: 1 } }, { options: { lang: ["en"] } }, archiver);
+    await host.quiet();
+  }
+  await compactOnTheTimer();
+  expect((await readEntries(ports.keyValues)).map(({ hashes }) => hashes.length)).toEqual([4, 0]);
+
+  const retainDays = Math.floor((Date.now() - Date.parse("2020-03-01T12:00Z")) / DAY);
+  await ports.blobs.put("settings.json", Buffer.from(JSON.stringify({ retainDays })));
+  await host.fire("upkeep");
+  expect((await status(ports)).retention).toMatchObject({
+    before: null,
+    warning: expect.stringContaining("will erase"),
+  });
+
+  await ports.keyValues.put(...RETENTION_WAIT, { version: 1, retainDays, until: 0 });
+  await host.fire("upkeep");
+  await host.quiet();
+  await compactOnTheTimer();
+  const { before, warning } = (await status(ports)).retention;
+  const kept = Array.from({ length: POSTS }, (_, number) => number).filter(
+    (number) => !DELETED.includes(number) && Date.parse(largePost(number).created_at) >= Date.parse(before),
+  );
+  expect([warning, host.disk.used(), (await readBans(ports.keyValues)).all.size]).toEqual([null, 0, 2]);
   expect(await verify(ports)).toEqual({ posts: kept.length, differences: [] });
 }, 120_000);
 
