@@ -8,6 +8,7 @@ import { workOn } from "../../shared/adapters/local/worker.ts";
 import { expire } from "../../shared/operations/expire/expire.ts";
 import { migrate } from "../../shared/operations/migrations.ts";
 import { upkeep } from "../../shared/operations/upkeep/upkeep.ts";
+import { verify } from "../../shared/operations/verify/verify.ts";
 import { archiveChunk } from "../../shared/pipeline/archive-chunk.ts";
 import { systemClock } from "../../shared/ports/clock.ts";
 import { counters } from "../../shared/reports/counters.ts";
@@ -298,7 +299,7 @@ test("under retainDays, upkeep alone keeps every store of a stream level", async
   await ports.keyValues.put("state", "compacted-at", 0);
   await upkeep(ports);
   expect(await traces(data)).toEqual([]);
-  expect(await data.json("verify")).toMatchObject({ posts: 6, differences: [] });
+  expect(await verify(ports)).toMatchObject({ posts: 6, differences: [] });
 
   // Two weeks have passed with nothing running.
   expect((await data.run(["counters"])).stderr).toContain("have yet to be erased");
