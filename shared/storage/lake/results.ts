@@ -1,6 +1,7 @@
 // Takes a result out of DuckDB, a piece at a time.
 import type { DuckDBDataChunk, DuckDBResult } from "@duckdb/node-api";
-import { type Row, toJson, type Value } from "./values.ts";
+import { cellReader } from "./cells.ts";
+import type { Row, Value } from "./values.ts";
 
 export interface Column {
   name: string;
@@ -35,14 +36,22 @@ export async function* chunksOf(result: DuckDBResult, count: number): AsyncItera
 
 export async function* pagesOf<Shape>(result: DuckDBResult, count: number): AsyncIterable<Shape[]> {
   const names = result.deduplicatedColumnNames();
+  const types = result.columnTypes();
+  // A copy of it has every name as its own, even `__proto__`.
+  const emptyRow: Row = Object.fromEntries(names.map((name) => [name, null]));
   for await (const chunk of chunksOf(result, count)) {
     const { rowCount } = chunk;
+    const readers = types.map((type, column) => cellReader(chunk, column, type));
     for (let index = 0; index < rowCount; ) {
       const page: Shape[] = [];
       for (let bytes = 0; index < rowCount && bytes < PAGE_BYTES; index++) {
-        const row = chunk.convertRowValues<Value>(index, toJson);
-        for (const cell of row) bytes += sizeOf(cell);
-        page.push(Object.fromEntries(row.map((cell, at) => [names[at], cell])) as Shape);
+        const row = { ...emptyRow };
+        for (let column = 0; column < readers.length; column++) {
+          const cell = (readers[column] as (typeof readers)[number])(index);
+          bytes += sizeOf(cell);
+          row[names[column] as string] = cell;
+        }
+        page.push(row as Shape);
       }
       yield page;
     }
