@@ -303,6 +303,8 @@ test("under retainDays, upkeep alone keeps every store of a stream level", async
 
   // Two weeks have passed with nothing running.
   expect((await data.run(["counters"])).stderr).toContain("have yet to be erased");
+  // A platform's delete, which names its account, goes only once a compaction has acted on it.
+  await ports.keyValues.put("state", "compacted-at", Date.now());
   await data.json("compact");
   expect(await traces(data, /zqnew/g)).toEqual([]);
   expect(await data.run(["counters", "--json"])).toMatchObject({
