@@ -178,7 +178,8 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     );
     await page.dispatchEvent("main", "drop", { dataTransfer });
     await panel(page, "Columns").waitFor();
-    expect(left()).toHaveLength(1);
+    // Overview may still have a question of its own under way, with a folder beside the upload.
+    await soon(left).toHaveLength(1);
     await page.getByRole("button", { name: "Cancel" }).click();
     await soon(left).toEqual([]);
 

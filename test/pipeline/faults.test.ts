@@ -10,8 +10,8 @@ import { fileOf, manyTweets } from "../support/pipeline.ts";
 import { collection } from "../support/quick-cli.ts";
 import { deleteOf } from "../support/tweets.ts";
 
-// Set both to try a file of your own, many times over.
-const KILLS = Number(process.env.KILLS ?? 6);
+// Set both to try a file of your own, many times over. .ci/run asks for more kills.
+const KILLS = Number(process.env.KILLS ?? 3);
 const FILE = process.env.KILLS_FILE ?? fileOf([...manyTweets(6000), deleteOf(2), deleteOf(3)]);
 const CONTENT =
   "SELECT count(*) AS posts, count(DISTINCT id) AS ids, md5(string_agg(posts::TEXT, '' ORDER BY id)) AS content FROM posts";
