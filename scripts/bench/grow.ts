@@ -6,6 +6,7 @@ import { lemmaOf } from "../../shared/analysers/text/english.ts";
 import { tally } from "../../shared/reports/keywords/term-counts.ts";
 import { STORED, storedColumnsFrom } from "../../shared/storage/lake/columns.ts";
 import { type Lake, readLake } from "../../shared/storage/lake/reader.ts";
+import { updateWordIndexes } from "../../shared/storage/lake/words/update.ts";
 import { addParts } from "../../shared/storage/lake/write-parts.ts";
 import { DAY } from "../../shared/util/durations.ts";
 import { STUDY } from "./study.ts";
@@ -141,5 +142,6 @@ export async function growLake(from: string, to: string, records: number): Promi
       await addParts({ ...lake, blobs }, date, 1, postsSql(numberedSql(day, records), records, sizes));
     }
   });
+  await updateWordIndexes(blobs);
   await Promise.all([source.close(), target.close()]);
 }

@@ -42,7 +42,7 @@ function unevenLanguages(cells: readonly Cell[], measure: Measure): string[] | u
   return [...byLanguage].sort((a, b) => b[1] - a[1] || a[0].localeCompare(b[0])).map(([lang]) => lang);
 }
 
-async function hasSeveralLanguages(lake: Lake): Promise<boolean> {
+export async function hasSeveralLanguages(lake: Lake): Promise<boolean> {
   return new Set((await analysedInRange(lake)).flatMap(({ lang }) => lang ?? [])).size > 1;
 }
 

@@ -116,7 +116,7 @@ export function prepareQuestion(
 
   return async (lake, gaps = []) => {
     await lake.spillBeyond(MEMORY_BYTES);
-    const selection = await selectionOf(lake, filter);
+    const selection = await selectionOf(lake, filter, { mayUseIndexes: true });
     const answer = await question.answer(lake, {
       ...options,
       filter,

@@ -9,7 +9,7 @@ import { STANDARD_LINKS, standardLink } from "./links.ts";
 import type { Note } from "./notes.ts";
 import { UNKNOWN } from "./parse.ts";
 import type { Phrase, Search } from "./search.ts";
-import { patternsOf } from "./words.ts";
+import { patternsOf, wordSearchOf } from "./words.ts";
 
 /** Alternatives are found in one pass over the text. At some 40 words, RE2's automaton outgrows its memory and is 50 times slower. */
 const PHRASES_A_PATTERN = 10;
@@ -34,8 +34,11 @@ async function authorsMeant(lake: Lake, names: readonly string[]): Promise<reado
   return found.length > 0 ? [whole] : names;
 }
 
-/** Throws a `UsageError` if a condition names a field that the collection lacks. */
-export async function selectionOf(lake: Lake, filter: Filter): Promise<Selection> {
+/**
+ * Throws a `UsageError` if a condition names a field that the collection lacks.
+ * `mayUseIndexes` is for a job that can do with the further columns that they give `revisions`.
+ */
+export async function selectionOf(lake: Lake, filter: Filter, { mayUseIndexes = false } = {}): Promise<Selection> {
   const conditions: string[] = [];
   const parameters: Record<string, Parameters[string]> = {};
   let count = 0;
@@ -51,19 +54,35 @@ export async function selectionOf(lake: Lake, filter: Filter): Promise<Selection
     conditions.push(`(${column} IN (${values.map(bound).join(", ")})${orUnknown})`);
   }
 
-  function hasAnyOf(phrases: readonly Phrase[]): string {
+  let readsTexts = false;
+
+  async function hasAnyOf(phrases: readonly Phrase[]): Promise<string> {
     const { anywhere, whole } = patternsOf(phrases);
     // The pattern without word edges is quicker, and rules out most posts.
-    return `if(regexp_matches(text, ${bound(anywhere)}), regexp_matches(text, ${bound(whole)}), false)`;
+    const isIn = (text: string): string =>
+      `if(regexp_matches(${text}, ${bound(anywhere)}), regexp_matches(${text}, ${bound(whole)}), false)`;
+    const search = mayUseIndexes && lake.indexed.mayHaveAny && wordSearchOf(phrases);
+    if (!search) {
+      readsTexts = true;
+      return isIn("text");
+    }
+    const { searchIndexes } = await import("../storage/lake/words/search.ts");
+    const found = await searchIndexes(lake, search);
+    readsTexts ||= !lake.indexed.spareMostTexts;
+    return `(index_row IN (${found}) OR ${isIn("unindexed_text")})`;
   }
 
-  function matches(search: Search): string {
+  async function matches(search: Search): Promise<string> {
     if ("text" in search) return hasAnyOf([search]);
-    if ("not" in search) return `(NOT ${matches(search.not)})`;
-    if ("all" in search) return `(${search.all.map(matches).join(" AND ")})`;
+    if ("not" in search) return `(NOT ${await matches(search.not)})`;
+    const tests: string[] = [];
+    if ("all" in search) {
+      for (const part of search.all) tests.push(await matches(part));
+      return `(${tests.join(" AND ")})`;
+    }
     const phrases = search.any.filter((part) => "text" in part);
-    const tests = search.any.filter((part) => !("text" in part)).map(matches);
-    while (phrases.length > 0) tests.push(hasAnyOf(phrases.splice(0, PHRASES_A_PATTERN)));
+    for (const part of search.any) if (!("text" in part)) tests.push(await matches(part));
+    while (phrases.length > 0) tests.push(await hasAnyOf(phrases.splice(0, PHRASES_A_PATTERN)));
     return `(${tests.join(" OR ")})`;
   }
 
@@ -75,7 +94,7 @@ export async function selectionOf(lake: Lake, filter: Filter): Promise<Selection
   among("sentiment", filter.sentiment);
   among("place_basis", filter.placeBasis);
   if (filter.vulgar !== undefined) conditions.push(filter.vulgar ? "swear_count > 0" : "swear_count = 0");
-  const plain = conditions.length;
+  let plain = conditions.length;
   for (const column of ["region", "county", "locality"] as const) {
     const name = filter[column];
     if (name) conditions.push(`lower(coalesce(${column}, '${UNKNOWN}')) = lower(${bound(name)})`);
@@ -95,7 +114,10 @@ export async function selectionOf(lake: Lake, filter: Filter): Promise<Selection
     const lowered = names.map((name) => `lower(${name})`);
     conditions.push(`(lower(author) IN (${lowered.join(", ")}) OR author_id IN (${names.join(", ")}))`);
   }
-  if (filter.words) conditions.push(matches(filter.words));
+  if (filter.words) {
+    conditions.push(await matches(filter.words));
+    if (!readsTexts) plain++;
+  }
   const notes = new Map<string, Note>();
   const tests: { sql: string; label?: string }[] = conditions.map((sql) => ({ sql }));
   for (const condition of filter.where ?? []) {

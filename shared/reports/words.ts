@@ -1,6 +1,7 @@
 // Patterns that find a phrase however its letters are written. The pattern lists each letter's other forms, since
 // matching that costs a quarter as much as folding every post's text.
 import { isWholeArabicWord, plainArabic } from "../analysers/text/languages/arabic.ts";
+import type { WordSearch } from "../storage/lake/words/search.ts";
 import { lazy } from "../util/lazy.ts";
 import type { Phrase } from "./search.ts";
 
@@ -98,4 +99,22 @@ export function patternsOf(phrases: readonly Phrase[]): { anywhere: string; whol
     }),
   );
   return { anywhere: `(?i)${anyOf(patterns)}`, whole: `(?i)${whole.join("|")}` };
+}
+
+/**
+ * The same search for the word indexes, if they can answer it. They part a text at ASCII spaces and punctuation, and
+ * leave out ASCII words that have a digit or an underscore.
+ */
+export function wordSearchOf(phrases: readonly Phrase[]): WordSearch | undefined {
+  const asciiWords: string[] = [];
+  for (const { text, isPrefix } of phrases) {
+    const plain = text.normalize("NFC").replace(UNIT, plainForm);
+    if (plain === "" || /\s/.test(text) || /[^a-z\x80-\uffff]/.test(plain)) return undefined;
+    if (/[^a-z]/.test(plain)) continue;
+    const characters = [...text];
+    if (isPrefix || !needsEdge(characters[0]) || !needsEdge(characters.at(-1))) return undefined;
+    asciiWords.push(plain);
+  }
+  const { anywhere, whole } = patternsOf(phrases);
+  return { pattern: whole, asciiWords, sign: new RegExp(anywhere.replace("(?i)", ""), "giu") };
 }

@@ -1,5 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
+import { foldLake } from "../../shared/storage/lake/fold.ts";
+import { appendSegment } from "../../shared/storage/lake/segments.ts";
+import { foldAndIndex, updateWordIndexes } from "../../shared/storage/lake/words/update.ts";
+import { post, rowOf, wrapped } from "../storage/lake/support.ts";
 import { start } from "../support/cli.ts";
 import { fileOf } from "../support/pipeline.ts";
 import { collection } from "../support/quick-cli.ts";
@@ -144,4 +149,41 @@ test("a fold that fails does not keep deleted posts in the archive or the databa
   for (const file of data.files("lake/posts")) writeFileSync(file, "not Parquet");
   expect((await data.run(["compact"])).status).toBe(1);
   expect(traces(data)).toEqual([]);
+});
+
+test("forget, expire and a fold leave no word index with a word that its part has lost", async () => {
+  const data = collection();
+  await data.ingest([
+    tweet(1, "The oldquux ferry is late again", { created_at: "Wed Mar 06 09:00:00 +0000 2019" }),
+    tweet(2, "The earlyquux ferry is late again", { created_at: "Wed Mar 04 09:00:00 +0000 2020" }),
+    tweet(3, "The secretquux ferry is late again", {
+      created_at: "Wed Mar 11 09:00:00 +0000 2020",
+      author: "bo_example",
+    }),
+    tweet(4, "The keptquux ferry is late again", { created_at: "Wed Mar 11 09:00:00 +0000 2020" }),
+  ]);
+  const ports = openLocalPorts(data.folder);
+  const indexed = (): string[] => [...new Set(String(data.bytes("lake")).match(/[a-z]+quux(?=\n)/g))].sort();
+  const index = (): Promise<void> => updateWordIndexes(ports.blobs, { largeLakeBytes: 0 });
+  await foldAndIndex(ports.blobs);
+  expect(indexed()).toEqual([]);
+  await index();
+  expect(indexed()).toEqual(["earlyquux", "keptquux", "oldquux", "secretquux"]);
+
+  await data.json("forget", "--author", "bo_example", "--yes");
+  expect(indexed()).toEqual(["oldquux"]);
+  await index();
+  expect(indexed()).toEqual(["earlyquux", "keptquux", "oldquux"]);
+
+  await data.json("expire", "--before", "2020-03-10", "--yes");
+  expect(indexed()).toEqual([]);
+  await index();
+  expect(indexed()).toEqual(["keptquux"]);
+
+  // Stopped as it writes the part again, a fold has already deleted the index.
+  await appendSegment(ports.blobs, [rowOf(post(9))]);
+  const putFile = () => Promise.reject(new Error("killed"));
+  await expect(foldLake(wrapped(ports.blobs, { putFile }))).rejects.toThrow("killed");
+  expect(indexed()).toEqual([]);
+  await ports.close();
 });

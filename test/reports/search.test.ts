@@ -3,7 +3,9 @@ import { parseFilter } from "../../shared/reports/filter.ts";
 import { listPosts } from "../../shared/reports/posts.ts";
 import { parseSearch, searchText } from "../../shared/reports/search.ts";
 import { selectionOf } from "../../shared/reports/selection.ts";
+import { foldLake } from "../../shared/storage/lake/fold.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
+import { updateWordIndexes } from "../../shared/storage/lake/words/update.ts";
 import { lakeOf, post } from "../storage/lake/support.ts";
 
 const TEXTS = {
@@ -20,6 +22,8 @@ const TEXTS = {
 };
 const NAMES = Object.keys(TEXTS);
 const { blobs } = await lakeOf(Object.values(TEXTS).map((text, number) => post(number, { text })));
+await foldLake(blobs);
+await updateWordIndexes(blobs, { largeLakeBytes: 0 });
 
 const CASES = {
   "flight OR delayed": "late fine styled",
@@ -63,13 +67,14 @@ const CASES = {
   कम: "bare",
 };
 
-test("a search finds what people mean by it", async () => {
+test.each([false, true])("a search finds what people mean by it, with word indexes: %s", async (mayUseIndexes) => {
   await readLake(blobs, async (lake) => {
     for (const [words, expected] of Object.entries(CASES)) {
-      const { posts } = await listPosts(lake, await selectionOf(lake, parseFilter({ words })));
+      const { posts } = await listPosts(lake, await selectionOf(lake, parseFilter({ words }), { mayUseIndexes }));
       const found = posts.map(({ id }) => NAMES[id.at(-1)]).reverse();
       expect.soft(found.join(" "), words).toBe(expected);
     }
+    expect(lake.indexed.parts).toHaveLength(Number(mayUseIndexes));
   });
 });
 

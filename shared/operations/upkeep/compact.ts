@@ -4,6 +4,7 @@ import { dayOf, readBans } from "../../storage/bookkeeping/bans.ts";
 import { clearUpkeepFailure } from "../../storage/bookkeeping/upkeep-failure.ts";
 import { foldLake } from "../../storage/lake/fold.ts";
 import { foldHandles } from "../../storage/lake/fold-handles.ts";
+import { updateWordIndexes } from "../../storage/lake/words/update.ts";
 import { expiredHandles } from "../expire/handles.ts";
 import { firstDayOfBans } from "../expire/limits.ts";
 import { eraseExpiredResults } from "../expire/service-results.ts";
@@ -53,6 +54,7 @@ export async function compact(ports: Ports, { thorough = false } = {}): Promise<
   if (folded) await orElse(eraseFromLabels(ports, thorough), undefined);
   if (folded) await orElse(eraseExpiredResults(ports), undefined);
   const merged = await orElse(mergeSmallBlobs(ports), 0);
+  await orElse(updateWordIndexes(ports.blobs), undefined);
   // A step that failed may still need the bans that are due to expire.
   const firstKept = failures.length === 0 ? await firstDayOfBans(ports) : undefined;
   await orElse(mergeBans(ports.keyValues, { today: dayOf(ports.clock.now()), firstKept }), undefined);

@@ -104,7 +104,8 @@ async function compactIfDue(ports: Ports, allRead: boolean): Promise<void> {
   else if (await isCompactionDue(ports)) {
     await (await import("./compact.ts")).compact(ports);
     if (allRead) await readAbandonedBlobs(ports);
-  } else if (await isFoldDue(ports)) await (await import("../../storage/lake/fold.ts")).foldLake(ports.blobs);
+  } else if (await isFoldDue(ports))
+    await (await import("../../storage/lake/words/update.ts")).foldAndIndex(ports.blobs);
   if ((await ports.blobs.list(HANDLES)).filter(isSmall).length >= SEGMENTS_DUE.count) {
     await foldHandles(ports.blobs, (await readBans(ports.keyValues)).all, "small");
   }

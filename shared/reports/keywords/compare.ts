@@ -3,22 +3,24 @@ import { lemmaOf } from "../../analysers/text/english.ts";
 import type { Lake, Parameters } from "../../storage/lake/reader.ts";
 import { DRAW, SAMPLED_SHARE } from "../../storage/lake/shortcuts.ts";
 import { literal } from "../../storage/lake/sql.ts";
-import { sum } from "../../util/numbers.ts";
+import { topicsOfRows } from "../../storage/lake/words/topic-uses.ts";
 import { comparable, type Field, postsByGroup } from "../fields.ts";
 import type { Filter } from "../filter.ts";
+import { extrasRepeat } from "../own-columns.ts";
 import { UNKNOWN } from "../parse.ts";
 import type { Search } from "../search.ts";
-import { MOST_HELD, selectedByKey } from "../selected-posts.ts";
+import { selectedByKey } from "../selected-posts.ts";
 import type { Selection } from "../selection.ts";
 import { Corpus, distinctiveTerms, type Part, partOf } from "./distinctive-terms.ts";
+import { countPosts } from "./keyword-posts.ts";
 import type { Keyword } from "./phrases.ts";
-import { readPosts, TERMS_COLUMNS, type TermsRow } from "./term-counts.ts";
+import { readPosts, TERMS_COLUMNS, type TermsRow, termsOf } from "./term-counts.ts";
 
 interface Sampling {
   /** About how many posts are read for the groups together, and for what they are compared with. */
   size: number;
   smallestGroup: number;
-  /** A sample of no more than this share of the posts is read from `sampled_topics`, and spared reading all topics. */
+  /** A sample of no more than this share of the posts is read from `sampled_topics`. */
   storedShare: number;
 }
 
@@ -67,25 +69,6 @@ interface Plan {
   sampling: Sampling;
 }
 
-/** For each group, how many of its posts have each of its keywords. */
-async function countPosts(lake: Lake, { members, parameters, groups }: Plan, found: Keyword[][]): Promise<number[][]> {
-  const phrases = [...new Set(found.flat().map(({ terms }) => terms.join("\t")))];
-  if (phrases.length === 0) return [];
-  // Carrying a post's topics beside each of them is slow, and only a longer phrase needs it.
-  const hasAll = phrases.some((phrase) => phrase.includes("\t"))
-    ? "if(len(terms) = 1, true, list_has_all(topics, terms))"
-    : "true";
-  const rows = await lake.rows<{ phrase: string; counts: number[] }>(
-    `WITH wanted AS (SELECT unnest($phrases) AS phrase, string_split(phrase, chr(9)) AS terms),
-    uses AS (SELECT unnest(topics) AS topic, * FROM (${members}))
-    SELECT phrase, [${groups.map(({ test }) => `count(*) FILTER (${test})`)}] AS counts
-    FROM uses JOIN wanted ON topic = terms[1] WHERE ${hasAll} GROUP BY phrase`,
-    { ...parameters, phrases },
-  );
-  const counts = new Map(rows.map(({ phrase, counts }) => [phrase, counts]));
-  return found.map((keywords, group) => keywords.map(({ terms }) => counts.get(terms.join("\t"))?.[group] ?? 0));
-}
-
 async function compare(lake: Lake, plan: Plan): Promise<Comparison[]> {
   const { from, parameters, groups, pool, limit, sampling } = plan;
   if (groups.length === 0) return [];
@@ -95,46 +78,40 @@ async function compare(lake: Lake, plan: Plan): Promise<Comparison[]> {
     ...groups.map(({ test }, at) => ({ test, rate: rates[at] as number })),
     ...(pool.posts > 0 ? [{ test: pool.test, rate: poolRate }] : []),
   ];
-  const isSmall = (rate: number): boolean => rate > sampling.storedShare;
-  const inSmallPart =
-    parts.flatMap(({ test, rate }) => (isSmall(rate) ? `(${test}) IS TRUE` : [])).join(" OR ") || "false";
-  const isPoolSmall = pool.posts > 0 && isSmall(poolRate);
-  let { members } = plan;
-  // A few posts among many are found once, for both their sample and their counts.
-  const areFew = sum(groups.map(({ posts }) => posts)) <= Math.min(MOST_HELD, pool.posts / 2);
-  if (areFew && rates.every(isSmall) && !isPoolSmall)
-    members = `FROM ${(await lake.hold(`FROM (${members}) WHERE ${inSmallPart}`, parameters)).table}`;
-  const sources = [
-    `FROM (${isPoolSmall ? from : members}) WHERE ${inSmallPart}`,
-    ...(parts.every(({ rate }) => isSmall(rate))
-      ? []
-      : [
-          `SELECT * REPLACE (sampled_topics AS topics) FROM (${from}) WHERE sampled_topics IS NOT NULL AND NOT (${inSmallPart})`,
-        ]),
-  ];
-  const samples = sources.map(
-    (source) => `SELECT ${TERMS_COLUMNS}, ${DRAW} AS draw, ${pool.test} AS pooled, hash(key) AS position,
-        concat(${groups.map(({ test }) => `if(${test}, 'y', 'n')`)}) AS membership
-      FROM (${source}) WHERE ${DRAW} < greatest(${parts.map(({ test, rate }) => `if(${test}, ${rate}, 0)`)})`,
+  const highestRate = Math.max(...parts.map(({ rate }) => rate));
+  const isStored = highestRate <= sampling.storedShare;
+  const drawn = `SELECT *, ${isStored ? "sampled_topics" : "unindexed_topics"} AS topics, ${DRAW} AS draw, ${pool.test} AS pooled
+    FROM (${from}) WHERE ${isStored ? "sampled_topics IS NOT NULL AND" : ""} ${DRAW} < ${highestRate}`;
+  // DuckDB moves no filter past an `unnest`, so the groups are tested only once, and only on what is left of the posts.
+  const rows = await lake.rows<TermsRow & { index_row: number; draw: number; pooled: boolean; membership: string }>(
+    `SELECT ${TERMS_COLUMNS}, index_row, draw, pooled, concat(${groups.map(({ test }) => `if(${test}, 'y', 'n')`)}) AS membership
+    FROM (SELECT *, unnest([greatest(${parts.map(({ test, rate }) => `if(${test}, ${rate}, 0)`)})]) AS rate FROM (${drawn}))
+    WHERE draw < rate ORDER BY hash(key)`,
+    parameters,
   );
-  const posts = readPosts(
-    await lake.rows<TermsRow & { draw: number; pooled: boolean; membership: string }>(
-      `SELECT * EXCLUDE (position) FROM (${samples.join(" UNION ALL ")}) ORDER BY position`,
-      parameters,
-    ),
-  );
-  const others = new Corpus(posts.filter(({ pooled, draw }) => pooled && draw < poolRate));
-  const rests = groups.map((_, at) => partOf(others, ({ membership }) => membership[at] === "n"));
-  const found = groups.map(({ given }, at) => {
-    const members = posts.filter(({ membership, draw }) => membership[at] === "y" && draw < (rates[at] as number));
-    return distinctiveTerms(new Corpus(members), rests[at] as Part, { limit, given, groups: groups.length });
-  });
-  const counts = await countPosts(lake, { ...plan, members }, found);
+  let rests: Part[] = [];
+  async function findKeywords(): Promise<Keyword[][]> {
+    const unread = isStored ? [] : rows.filter(({ index_row }) => index_row >= 0);
+    const topics = await topicsOfRows(
+      lake,
+      unread.map(({ index_row }) => index_row),
+    );
+    for (const row of unread) row.terms = termsOf(topics.get(row.index_row) as string[]);
+    const posts = readPosts(rows);
+    const others = new Corpus(posts.filter(({ pooled, draw }) => pooled && draw < poolRate));
+    rests = groups.map((_, at) => partOf(others, ({ membership }) => membership[at] === "n"));
+    return groups.map(({ given }, at) => {
+      const members = posts.filter(({ membership, draw }) => membership[at] === "y" && draw < (rates[at] as number));
+      return distinctiveTerms(new Corpus(members), rests[at] as Part, { limit, given, groups: groups.length });
+    });
+  }
+  const tests = groups.map(({ test }) => test);
+  const found = await countPosts(lake, { table: `(${plan.members})`, parameters }, tests, findKeywords);
   return groups.map(({ name }, at) => ({
     group: name,
     compared: !rests[at]?.isEmpty,
     sampled: (rates[at] as number) < 1 || poolRate < 1,
-    keywords: (found[at] ?? []).map((keyword, number) => ({ ...keyword, count: counts[at]?.[number] as number })),
+    keywords: found[at] ?? [],
   }));
 }
 
@@ -145,7 +122,7 @@ interface Asked {
   sampling?: Sampling;
 }
 
-const COLUMNS = "key, topics, sampled_topics, lang, author, author_id";
+const COLUMNS = "key, index_row, unindexed_topics, sampled_topics, lang, author, author_id";
 
 /** Compares the selection with the collection's other posts of the same kinds and languages. */
 export async function compareSelection(
@@ -154,6 +131,7 @@ export async function compareSelection(
 ): Promise<Comparison[]> {
   const { where, parameters } = await selectedByKey(lake, selection);
   await lake.widen();
+  await lake.indexed.open();
   const alike = (["kind", "lang"] as const).flatMap((column) =>
     filter[column] ? `coalesce(${column}, '${UNKNOWN}') IN (${filter[column].map(literal)})` : [],
   );
@@ -183,11 +161,24 @@ export async function compareGroups(
   { filter, selection, limit, sampling = SAMPLING }: Asked,
 ): Promise<{ comparisons: Comparison[]; count: number }> {
   const { where, parameters } = await selectedByKey(lake, selection);
+  await lake.indexed.open();
+  // An own column is read once for each different `extra`, if those are few.
+  const cells =
+    field.isOwn && (await extrasRepeat(lake))
+      ? await lake.hold(
+          `SELECT extra, ${field.value} AS field_value, uses
+          FROM (SELECT extra, count(*) AS uses FROM revisions WHERE ${where} GROUP BY extra)`,
+          parameters,
+        )
+      : undefined;
+  const spellings = cells
+    ? `SELECT field_value AS group_name, sum(uses) AS uses FROM ${cells.table} WHERE field_value IS NOT NULL GROUP BY ALL`
+    : `SELECT group_name, count(*) AS uses FROM (${postsByGroup(field, where)}) GROUP BY group_name`;
   // Making a value comparable is slow, so it is done once for each spelling and not for each post.
   const largest = await lake.rows<{ name: string; spellings: string[]; posts: number; count: number; total: number }>(
     `SELECT min(group_name) AS name, list(group_name) AS spellings, sum(uses) AS posts, count(*) OVER () AS count,
       (SELECT count(*) FROM revisions WHERE ${where}) AS total
-    FROM (SELECT group_name, count(*) AS uses FROM (${postsByGroup(field, where)}) GROUP BY group_name)
+    FROM (${spellings})
     GROUP BY ${comparable(field, "group_name")} ORDER BY posts DESC, name LIMIT ${most}`,
     parameters,
   );
@@ -198,7 +189,10 @@ export async function compareGroups(
     given: [...givenBy(filter), ...(["hashtag", "topic"].includes(field.name) ? [name] : [])],
   }));
   const from = `SELECT ${field.value} AS field_value, ${COLUMNS} FROM revisions WHERE ${where}`;
+  const members = cells
+    ? `SELECT field_value, ${COLUMNS} FROM (FROM revisions WHERE ${where}) JOIN ${cells.table} USING (extra)`
+    : from;
   const pool = { test: "true", posts: largest[0]?.total ?? 0 };
-  const comparisons = await compare(lake, { from, members: from, parameters, groups, pool, limit, sampling });
+  const comparisons = await compare(lake, { from, members, parameters, groups, pool, limit, sampling });
   return { comparisons, count: largest[0]?.count ?? 0 };
 }

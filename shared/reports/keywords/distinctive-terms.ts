@@ -2,6 +2,7 @@ import { lowestDiscovery, type Share, shareScore } from "../significance.ts";
 import { isEverydayWord } from "./everyday-words.ts";
 import { type Candidate, foldTerm, type Keyword, pickKeywords } from "./phrases.ts";
 import { type TermsPost, tally, weigh } from "./term-counts.ts";
+import { TermIndex } from "./term-index.ts";
 
 const FALSE_DISCOVERY_RATE = 0.05;
 /** In a large collection even a slight difference is significant, and says little. */
@@ -17,21 +18,18 @@ export class Corpus<Post extends TermsPost = TermsPost> {
   readonly posts: readonly Post[];
   readonly weights: readonly number[];
   readonly size: number;
-  /** For each term, the positions of its posts. */
-  readonly index = new Map<string, number[]>();
+  readonly index: TermIndex;
 
   constructor(posts: readonly Post[], weights: readonly number[] = weigh(posts)) {
     this.posts = posts;
     this.weights = weights;
     this.size = weights.reduce((sum, weight) => sum + weight, 0);
-    for (const [at, { terms }] of posts.entries()) {
-      for (const term of terms) if (!this.index.get(term)?.push(at)) this.index.set(term, [at]);
-    }
+    this.index = new TermIndex(posts);
   }
 
   /** The posts that have all of these terms. */
   having([first, ...others]: readonly string[]): number[] {
-    const posts = this.index.get(first as string) ?? [];
+    const posts = this.index.postsOf(first as string);
     return others.length ? posts.filter((at) => others.every((term) => this.posts[at]?.terms.includes(term))) : posts;
   }
 }
@@ -109,7 +107,7 @@ export function distinctiveTerms(
   }
 
   const fewestPosts = others.isEmpty ? 2 : FEWEST_VOICES;
-  const tested = [...corpus.index].flatMap(([term, posts]) => (posts.length >= fewestPosts ? measure([term]) : []));
+  const tested = corpus.index.termsWith(fewestPosts).map((term) => measure([term]));
   // G² overrates a term with very few posts, so the test takes half a post off the difference (Yates's correction).
   const evidence = tested.map(({ share, shareElsewhere }) =>
     shareScore(

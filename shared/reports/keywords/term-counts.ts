@@ -8,6 +8,9 @@ const MOST_TERMS = 120;
 export const TERMS_COLUMNS = `array_to_string(topics[:${MOST_TERMS}], chr(9)) AS terms, lang,
   lower(coalesce(author, author_id)) AS account`;
 
+/** The same `terms`, from a list. */
+export const termsOf = (topics: readonly string[]): string => topics.slice(0, MOST_TERMS).join("\t");
+
 export interface TermsRow {
   terms: string | null;
   lang: string | null;

@@ -1,11 +1,11 @@
-import type { Lake } from "../../storage/lake/reader.ts";
+import type { Leader } from "../../storage/lake/words/leading-topics.ts";
 import { nameOfCountry } from "../countries.ts";
 import { dominanceColumns, noteDominance, type Origin, originsFor, placedByKey } from "../dominance.ts";
 import { figure, methodNote } from "../notes.ts";
 import { refuse } from "../parse.ts";
 import { parseSearch, phraseOf, searchText } from "../search.ts";
-import { postsOf, postsToReread, selectedByKey } from "../selected-posts.ts";
-import type { Selection } from "../selection.ts";
+import { holdPosts, postsOf, selectedByKey } from "../selected-posts.ts";
+import { holdByTopic, rankTopics } from "../topic-rows.ts";
 import { firstRows, MOOD, MOOD_COLUMNS, MOOD_NOTE, nameColumn, orUnknown, POSTS_COLUMN } from "./measures.ts";
 import { defineQuestion } from "./question.ts";
 
@@ -14,33 +14,19 @@ const NO_PLACE_NOTE = methodNote("Posts with no place come last, under an unknow
 const placeName = (country: unknown): string =>
   country ? (nameOfCountry(String(country)) ?? String(country)) : "No place";
 
-/** DuckDB's `max(value, n)` has a ceiling on n. */
-const MOST_KEPT = 10_000;
 /** A pasted text puts all its pairs at the top, whether or not reposts are counted. */
 const BIGRAM_ORIGINS: readonly Origin[] = ["text", "account"];
 
-/**
- * Holds the uses of each bigram that is among a country's first, or ties with them. Nearly every pair is used once, so
- * pairs are counted by their hashes, in far less memory, and only then spelt out.
- */
-async function holdContenders(lake: Lake, selection: Selection, limit: number): Promise<string> {
-  const { table, parameters } = postsOf(
-    selection,
-    `country, unnest(negative_bigrams) AS bigram, ${dominanceColumns(BIGRAM_ORIGINS)}`,
-  );
-  const uses = `(SELECT *, hash(bigram) AS pair, hash(country) AS land FROM ${table})`;
-  const repeated = await lake.hold(
-    `SELECT land, pair, count(*) AS posts FROM ${uses} GROUP BY land, pair HAVING posts > 1`,
-    parameters,
-  );
-  // In any other country, some of the first are used only once.
-  const { table: crowded } = await lake.hold(
-    `SELECT land, list_min(max(posts, ${Math.min(limit, MOST_KEPT)})) AS least FROM ${repeated.table}
-    GROUP BY land HAVING count(*) >= ${limit} AND ${limit <= MOST_KEPT}`,
-  );
-  const leading = `SELECT xor(land, pair) FROM ${repeated.table} JOIN ${crowded} USING (land) WHERE posts >= least`;
-  const contenders = `FROM ${uses} WHERE xor(land, pair) IN (${leading}) OR land NOT IN (SELECT land FROM ${crowded})`;
-  return (await lake.hold(contenders, parameters)).table;
+const HAS_PAIR = "contains(array_to_string(topics, ''), ' ')";
+
+/** The leaders come in the order of their countries' codes, which settles a tie. */
+function largestCountryFirst(leaders: readonly Leader[]): { country: string | null; bigram: string; posts: number }[] {
+  const totals = new Map<string | null, number>();
+  for (const { group_key, posts } of leaders) totals.set(group_key, (totals.get(group_key) ?? 0) + posts);
+  const sizeOf = ({ group_key }: Leader): number => (group_key === null ? 0 : (totals.get(group_key) as number));
+  return leaders
+    .toSorted((a, b) => sizeOf(b) - sizeOf(a))
+    .map(({ group_key, topic, posts }) => ({ country: group_key, bigram: topic, posts }));
 }
 
 export const bigrams = defineQuestion({
@@ -51,20 +37,35 @@ export const bigrams = defineQuestion({
   limit: 15,
   options: {},
   async answer(lake, { selection, limit }) {
-    const uses = await holdContenders(lake, await selectedByKey(lake, selection), limit);
-    const rows = await lake.rows(
-      `WITH counts AS (SELECT country, bigram, count(*) AS posts FROM ${uses} GROUP BY ALL),
-      leaders AS (FROM counts QUALIFY row_number() OVER (PARTITION BY country ORDER BY posts DESC, bigram) <= ${limit})
-      FROM leaders
-      ORDER BY country IS NULL, sum(posts) OVER (PARTITION BY country) DESC, country, posts DESC, bigram`,
+    const selected = await selectedByKey(lake, selection);
+    const negative = { ...selected, where: `${selected.where} AND sentiment = 'negative'` };
+    const counted: { pair: string; indexRows: readonly number[] }[] = [];
+    const rows = largestCountryFirst(
+      await rankTopics(lake, negative, {
+        group: "country",
+        limit,
+        onlyPairs: true,
+        onUses: (pair, indexRows) => counted.push({ pair, indexRows }),
+      }),
     );
+    const pairs = [...new Set(rows.map(({ bigram }) => bigram))];
+    const places = new Map(pairs.map((pair, place) => [pair, place]));
+    const uses = await holdByTopic(lake, negative, `country, ${dominanceColumns(BIGRAM_ORIGINS)}`, pairs, (visit) => {
+      for (const { pair, indexRows } of counted) {
+        const place = places.get(pair);
+        if (place !== undefined) for (const row of indexRows) visit(row, place);
+      }
+    });
     const posts = placedByKey(
-      { table: `(SELECT *, concat(country, ' ', bigram) AS group_key FROM ${uses})`, parameters: {} },
-      rows.map(({ country, bigram }) => `${country ?? ""} ${bigram}`),
+      {
+        table: `(SELECT * EXCLUDE (place), concat(country, ' ', place) AS group_key FROM ${uses.table})`,
+        parameters: {},
+      },
+      rows.map(({ country, bigram }) => `${country ?? ""} ${places.get(bigram)}`),
     );
     const { notes: cautions } = await noteDominance(
       lake,
-      { ...selection, where: `${selection.where} AND len(negative_bigrams) > 0` },
+      { ...negative, where: `${negative.where} AND ${HAS_PAIR}` },
       posts,
       {
         names: rows.map(({ country, bigram }) => `"${bigram}" (${placeName(country)})`),
@@ -118,7 +119,7 @@ export const term = defineQuestion({
   async answer(lake, { filter, selection, limit }) {
     const origins = originsFor(filter.kind);
     const columns = `country, coalesce(country, '') AS group_key, sentiment_score, ${dominanceColumns(origins)}`;
-    const posts = await postsToReread(lake, selection, columns);
+    const posts = await holdPosts(lake, postsOf(selection, columns));
     const { rows, notes } = await firstRows(
       lake,
       `SELECT country, count(*) AS posts, ${MOOD} FROM ${posts.table}

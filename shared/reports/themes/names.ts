@@ -52,9 +52,9 @@ export function nameThemes({ posts, everydayWords }: Sample, clusters: readonly 
       const score = outside.posts > 0 ? shareScore(inside, outside) : having.length;
       return { terms, posts: having, score, share: inside.hits / inside.posts, shareElsewhere: null };
     }
-    const fewestPosts = [...own.index.values()].some(({ length }) => length > 1) ? 2 : 1;
-    const candidates = [...own.index]
-      .flatMap(([term, having]) => (having.length >= fewestPosts ? measure([term]) : []))
+    const repeated = own.index.termsWith(2);
+    const candidates = (repeated.length > 0 ? repeated : own.index.termsWith(1))
+      .map((term) => measure([term]))
       .sort((a, b) => b.score - a.score || (String(a.terms) < String(b.terms) ? -1 : 1));
     const keywords = pickKeywords(candidates, { limit: MOST_WORDS, isSound, measure }).map((keyword) => ({
       ...keyword,

@@ -11,7 +11,7 @@ import { listFolder, overlaps, POSTS, TOMBSTONES } from "./layout.ts";
 import { describeEntries, eachPiece, type Workspace, withCopies } from "./pieces.ts";
 import { partitionOf } from "./segments.ts";
 import { literal } from "./sql.ts";
-import { rewritePart } from "./write-parts.ts";
+import { deleteParts, rewritePart } from "./write-parts.ts";
 
 type Stores = Pick<Ports, "blobs" | "clock" | "posts">;
 
@@ -25,7 +25,7 @@ async function expireRows(workspace: Workspace, mixed: readonly BlobEntry[], min
       const answers = await connection.runAndReadAll(`SELECT DISTINCT ${isKept} FROM ${postsIn(files)}`);
       for (const [answer] of answers.getRows()) found.add(answer);
     });
-    if (!found.has(true)) await blobs.delete(part.name);
+    if (!found.has(true)) await deleteParts(blobs, [part]);
     else if (found.has(false))
       await withCopies(workspace, [part], (files) =>
         rewritePart(workspace, part, `FROM ${postsIn(files)} WHERE ${isKept}`),
@@ -80,7 +80,10 @@ export async function expireLake(stores: Stores, before: string, isThorough: boo
   await foldLake(blobs);
   const reached = (await listFolder(blobs, POSTS)).filter((part) => overlaps(part, { until: minute }));
   const mixed = reached.filter((part) => overlaps(part, { since: minute }));
-  for (const part of reached) if (!mixed.includes(part)) await blobs.delete(part.name);
+  await deleteParts(
+    blobs,
+    reached.filter((part) => !mixed.includes(part)),
+  );
 
   const tombstones = await listFolder(blobs, TOMBSTONES);
   if (mixed.length + tombstones.length === 0) return;

@@ -7,7 +7,7 @@ import { type Connection, fileList, parquetFiles } from "./duckdb.ts";
 import { isInDateFolder, listFolder } from "./layout.ts";
 import { ROW_GROUPS } from "./long-rows.ts";
 import { UNDATED } from "./segments.ts";
-import { HASH_PROBE, SHORTCUTS } from "./shortcuts.ts";
+import { HASH_PROBE, SHORTCUTS, UNUSED_SHORTCUTS } from "./shortcuts.ts";
 import { literal } from "./sql.ts";
 
 const FORMAT_KEY = "tattletale_lake_format";
@@ -70,11 +70,15 @@ export interface PostsFile extends LakeFile {
 export const lacksColumns = ({ columns }: Pick<PostsFile, "columns">): boolean =>
   STORED.some(({ name }) => !columns.includes(name));
 
-function withEveryColumn(files: readonly PostsFile[]): string {
-  const selects = [...new Set(files.map(({ columns }) => columns))].map(
-    (columns) =>
-      `SELECT ${storedColumnsFrom(columns)} FROM ${parquetOf(files.filter((file) => file.columns === columns))}`,
-  );
+/** `more` gives SQL for further columns, each after a comma, for some of the files that are read together. */
+export function withEveryColumn(
+  files: readonly PostsFile[],
+  more: (files: readonly PostsFile[]) => string = () => "",
+): string {
+  const selects = [...new Set(files.map(({ columns }) => columns))].map((columns) => {
+    const alike = files.filter((file) => file.columns === columns);
+    return `SELECT ${storedColumnsFrom(columns)}${more(alike)} FROM ${parquetOf(alike)}`;
+  });
   return `(${selects.join(" UNION ALL ") || `SELECT ${storedColumnsFrom([])} LIMIT 0`})`;
 }
 
@@ -146,7 +150,8 @@ export async function describeFiles(
 
 async function columnsOf(connection: Connection, file: LakeFile): Promise<string[]> {
   const columns = (await connection.run(`FROM ${parquetOf([file])} LIMIT 0`)).columnNames();
-  const unknown = columns.find((column) => column !== "date" && !STORED.some(({ name }) => name === column));
+  const known = ["date", ...STORED.map(({ name }) => name), ...UNUSED_SHORTCUTS];
+  const unknown = columns.find((column) => !known.includes(column));
   if (unknown) {
     throw new InputError(`${file.name} has a column, ${unknown}, that this Tattletale does not know. Upgrade it.`);
   }

@@ -2,7 +2,7 @@
 // leaves the file that it is in. No row moves between parts, so each write stands alone.
 import type { BlobEntry } from "../../ports/blobs.ts";
 import type { Connection } from "./duckdb.ts";
-import { PARTITION, parquetOf } from "./files.ts";
+import { PARTITION, parquetOf, postsIn } from "./files.ts";
 import { storeTombstones } from "./fold-tombstones.ts";
 import { type FreshRows, type Share, shareOut } from "./fresh-rows.ts";
 import {
@@ -54,7 +54,7 @@ async function compareWithFiles(
 /** Writes a part again, without its superseded rows and with any new ones. */
 async function revisePart(workspace: Workspace, part: BlobEntry, added?: Share): Promise<void> {
   await withCopies(workspace, await describeEntries(workspace, [part]), async (files) => {
-    const kept = await standingInFiles(workspace.connection, files);
+    const kept = await standingInFiles(workspace.connection, postsIn(files));
     await rewritePart(workspace, part, added ? `${kept} UNION ALL ${added.rows}` : kept);
   });
 }

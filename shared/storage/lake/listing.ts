@@ -6,6 +6,7 @@ import { HANDLES } from "./handle-files.ts";
 import { fetchLabelFiles, LABELS } from "./label-files.ts";
 import { listFolder, overlaps, POSTS, type TimeRange, TOMBSTONES } from "./layout.ts";
 import { SEGMENTS } from "./segments.ts";
+import { WORD_INDEXES } from "./words/format.ts";
 
 export interface Listing {
   segments: LakeFile[];
@@ -15,11 +16,21 @@ export interface Listing {
   tombstones: LakeFile[];
   handles: LakeFile[];
   labels: LakeFile[];
+  /** Fetched only by a job that needs them. */
+  wordIndexes: BlobEntry[];
 }
 
 export class LakeChanged extends Error {}
 
-export const NO_FILES: Listing = { segments: [], posts: [], allPosts: [], tombstones: [], handles: [], labels: [] };
+export const NO_FILES: Listing = {
+  segments: [],
+  posts: [],
+  allPosts: [],
+  tombstones: [],
+  handles: [],
+  labels: [],
+  wordIndexes: [],
+};
 
 /**
  * The segments are listed after the Parquet files, which `isAsListed` later finds unchanged. So at that moment the files
@@ -34,7 +45,10 @@ export async function listLake(blobs: Blobs, range: TimeRange, withoutLabels = f
   const handles = tombstones && (await fetchFolder(blobs, HANDLES));
   const labels = handles && (withoutLabels ? [] : await fetchLabelFiles(blobs, LABELS));
   if (!segments || !posts || !tombstones || !handles || !labels) throw new LakeChanged();
-  return { segments, posts, allPosts, tombstones, handles, labels };
+  const wordIndexes = await blobs.list(WORD_INDEXES);
+  // Fetches none, but has a cache drop those that are gone, with any erased words in them.
+  await blobs.localPaths(WORD_INDEXES, [], wordIndexes);
+  return { segments, posts, allPosts, tombstones, handles, labels, wordIndexes };
 }
 
 async function isAsListed(

@@ -1,7 +1,7 @@
 // Decides which row stands for each key and partition in `lake.fresh` (the segments): the highest revision, wherever it is.
 import { STORED_COLUMNS } from "./columns.ts";
 import type { Connection } from "./duckdb.ts";
-import { type LakeFile, PARTITION, type PostsFile, parquetOf, postsIn, tombstonesIn } from "./files.ts";
+import { type LakeFile, PARTITION, parquetOf, tombstonesIn } from "./files.ts";
 
 /** Makes the table `lake.keys`, and gives the partitions that the segments touch. */
 export async function listFreshKeys(connection: Connection): Promise<Set<string>> {
@@ -33,12 +33,12 @@ export async function findSuperseded(connection: Connection, rivals: string): Pr
       AND NOT hidden`);
 }
 
-/** SQL for the rows of these files that stand, after `findSuperseded`. */
-export async function standingInFiles(connection: Connection, files: readonly PostsFile[]): Promise<string> {
+/** SQL for those that stand of some rows of files, after `findSuperseded`. */
+export async function standingInFiles(connection: Connection, rows: string): Promise<string> {
   const replaced = "FROM lake.superseded WHERE segment IS NULL";
   // The join reads every key, so it is left out where it would remove nothing.
   const any = (await connection.runAndReadAll(`${replaced} LIMIT 1`)).currentRowCount > 0;
-  return `SELECT ${STORED_COLUMNS} FROM ${postsIn(files)} ${any ? `ANTI JOIN (${replaced}) USING (key, revision)` : ""}`;
+  return `FROM ${rows} ${any ? `ANTI JOIN (${replaced}) USING (key, revision)` : ""}`;
 }
 
 /** SQL for the visible rows that stand, out of some of `lake.fresh`, after `findSuperseded`. Conditions may follow, after AND. */

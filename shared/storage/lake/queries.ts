@@ -40,6 +40,8 @@ export interface Queries {
   pages<Shape = Row>(sql: string, parameters?: Parameters): AsyncIterable<Shape[]>;
   /** A query's `count` rows in any order, as DuckDB's own chunks. It keeps no copy. Run no other query meanwhile. */
   eachChunk(sql: string, parameters: Parameters, count: number, take: (chunk: DuckDBDataChunk) => void): Promise<void>;
+  /** Resolves once the query is running, so that this thread can work meanwhile. Run no other query until it ends. */
+  start(sql: string, parameters: Parameters): Promise<{ result: Promise<DuckDBMaterializedResult> }>;
   /** From now on, DuckDB spills to disk whatever it cannot hold in so many bytes. A `lean` lake keeps its own limit. */
   spillBeyond(bytes: number): Promise<void>;
   /** Runs `work`, and then frees whatever it held. */
@@ -163,6 +165,12 @@ export function queriesOn(connection: Connection, scratch: string, watch: Watch,
       return sorter.sorted();
     });
 
+  const start: Queries["start"] = async (sql, parameters) => {
+    watch.reading();
+    const statement = bind(await connection.prepare(sql), parameters);
+    return { result: statement.run().finally(() => statement.destroySync()) };
+  };
+
   let mayBeLimited = !lean;
   async function spillBeyond(bytes: number): Promise<void> {
     if (!mayBeLimited) return;
@@ -185,5 +193,5 @@ export function queriesOn(connection: Connection, scratch: string, watch: Watch,
 
   const view = (sql: string): Promise<Held> => keep("VIEW", sql);
 
-  return { rows, hold, holdSorted, holdLines, holdOnlyDuring, eachChunk, spillBeyond, view, pages, script };
+  return { rows, hold, holdSorted, holdLines, holdOnlyDuring, eachChunk, start, spillBeyond, view, pages, script };
 }

@@ -9,6 +9,7 @@ import { confirmListing, fetchRange, LakeChanged, listLake, NO_FILES, stillThere
 import { type Queries, queriesOn } from "./queries.ts";
 import { SEGMENTS } from "./segments.ts";
 import { createViews, defineStored } from "./views.ts";
+import { IndexedParts } from "./words/indexed-parts.ts";
 
 export type { Held, Order, Parameters } from "./queries.ts";
 export type { Column, QueryResult } from "./results.ts";
@@ -16,6 +17,8 @@ export type { Column, QueryResult } from "./results.ts";
 /** The views `posts`, `topics`, `labels`, `handles` and `revisions` (the posts with `revision`, `shard` and `topics`). */
 export interface Lake extends Queries {
   labels: Labels;
+  /** The word indexes of the posts that the views cover. */
+  indexed: IndexedParts;
   /** The times that the views cover: at first, the `range` that the lake was opened with. */
   range(): TimeRange;
   /** Has the views cover these times too, or else all posts. Call it before any query that looks beyond the filter's times. */
@@ -66,18 +69,24 @@ async function readOnce<Result>(
       throw gone || !(await stillThere(blobs, SEGMENTS, listing.segments)) ? new LakeChanged() : error;
     });
 
+    const indexed: IndexedParts = new IndexedParts(blobs, listing, () =>
+      defineStored(connection, listing, range, indexed),
+    );
+
     async function widen(to: TimeRange): Promise<void> {
       const wider = spanning(range, to);
       if (wider.since === range.since && wider.until === range.until) return;
       const posts = await fetchRange(blobs, listing, wider);
       [listing.posts, range, unconfirmed] = [posts, wider, true];
-      await defineStored(connection, listing, range);
+      await indexed.followListing();
+      await defineStored(connection, listing, range, indexed);
     }
 
     // A file replaced under a query can give a wrong answer or an error: neither counts.
     return job({
       ...queriesOn(connection, scratch, { reading, confirm }, options),
       labels,
+      indexed,
       range: () => range,
       widen: (to = {}) => (widening = widening.then(() => widen(to))),
       connection,

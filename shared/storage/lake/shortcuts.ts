@@ -44,13 +44,8 @@ interface Shortcut {
 }
 
 export const SHORTCUTS: readonly Shortcut[] = [
-  // Two questions rank only these few of the topics, and so read a tenth as much.
+  // Rankings of what is cursed at need only these few of the topics, and so read a tenth as much.
   { name: "cursed_topics", type: "VARCHAR[]", derived: "if(swear_count > 0, topics, NULL)" },
-  {
-    name: "negative_bigrams",
-    type: "VARCHAR[]",
-    derived: "if(sentiment = 'negative', list_filter(topics, lambda topic: contains(topic, ' ')), NULL)",
-  },
   {
     name: "sampled_topics",
     type: "VARCHAR[]",
@@ -72,6 +67,9 @@ export const SHORTCUTS: readonly Shortcut[] = [
   },
   { name: "author_bucket", type: "USMALLINT", derived: authorBucketOf(NAME), isHashed: true },
 ];
+
+/** Shortcuts that a file may have, and that nothing reads. It loses them when it is next written. */
+export const UNUSED_SHORTCUTS: readonly string[] = ["negative_bigrams"];
 
 /** SQL that gives another text if DuckDB's `hash` changes. It hashes short and long texts in different ways. */
 export const HASH_PROBE =

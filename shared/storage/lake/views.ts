@@ -10,19 +10,24 @@ import type { Listing } from "./listing.ts";
 import { copyToSlices, withinMemory } from "./long-rows.ts";
 import { findSuperseded, listFreshKeys, rivalsIn, standingAmong, standingInFiles } from "./newest.ts";
 import { literal } from "./sql.ts";
+import { inNoIndex, withIndexRows } from "./words/index-rows.ts";
+import type { IndexedParts } from "./words/indexed-parts.ts";
 
 /** Makes, or makes again, the view of the posts that every other view reads. */
 export async function defineStored(
   connection: Connection,
   { segments, posts, tombstones }: Listing,
   { since, until }: TimeRange,
+  indexed?: IndexedParts,
 ): Promise<void> {
   const files = await describeFiles(connection, posts, tombstones);
-  let rows = `FROM ${postsIn(files)}`;
+  const inFiles = indexed?.isOpen ? withIndexRows(files, indexed) : postsIn(files);
+  let rows = `FROM ${inFiles}`;
   if (segments.length > 0) {
     const touched = filesOfPartitions(files, await listFreshKeys(connection));
     await findSuperseded(connection, rivalsIn(touched, tombstones));
-    rows = `${await standingInFiles(connection, files)} UNION ALL ${standingAmong("lake.fresh")}`;
+    const fresh = standingAmong("lake.fresh");
+    rows = `${await standingInFiles(connection, inFiles)} UNION ALL ${indexed?.isOpen ? inNoIndex(`(${fresh})`) : fresh}`;
   }
   if (since) rows = `FROM (${rows}) WHERE created_at >= ${literal(since)}::TIMESTAMPTZ`;
   if (until) rows = `FROM (${rows}) WHERE created_at < ${literal(until)}::TIMESTAMPTZ`;

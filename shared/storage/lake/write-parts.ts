@@ -1,12 +1,13 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { BlobEntry } from "../../ports/blobs.ts";
+import type { BlobEntry, Blobs } from "../../ports/blobs.ts";
 import { STORED_COLUMNS } from "./columns.ts";
 import { DATE, PARQUET_OPTIONS } from "./files.ts";
 import { postsFileOf } from "./layout.ts";
 import { withinMemory } from "./long-rows.ts";
 import { partBytes, type Workspace } from "./pieces.ts";
 import { literal } from "./sql.ts";
+import { indexFileOf, WORD_INDEXES } from "./words/format.ts";
 
 /** Writes the rows on this machine, in one file or in files of about `fileBytes`, and lends those that are not empty. */
 async function withWritten(
@@ -27,10 +28,24 @@ async function withWritten(
   await rm(folder, { recursive: true });
 }
 
+/** Comes before any change to these parts, so that no stop can leave an index with words that its part has lost. */
+async function deleteIndexes(blobs: Blobs, parts: readonly BlobEntry[]): Promise<void> {
+  const names = new Set(parts.map(indexFileOf));
+  for (const { name } of await blobs.list(WORD_INDEXES)) if (names.has(name)) await blobs.delete(name);
+}
+
+export async function deleteParts(blobs: Blobs, parts: readonly BlobEntry[]): Promise<void> {
+  await deleteIndexes(blobs, parts);
+  for (const { name } of parts) await blobs.delete(name);
+}
+
 /** Makes a query's rows, which have the stored columns, the whole of this file. With no rows, the file is deleted. */
-export function rewritePart(workspace: Workspace, { name }: Pick<BlobEntry, "name">, rows: string): Promise<void> {
+export function rewritePart(workspace: Workspace, part: BlobEntry, rows: string): Promise<void> {
   const { blobs } = workspace;
-  return withWritten(workspace, rows, undefined, ([path]) => (path ? blobs.putFile(name, path) : blobs.delete(name)));
+  return withWritten(workspace, rows, undefined, async ([path]) => {
+    await deleteIndexes(blobs, [part]);
+    await (path ? blobs.putFile(part.name, path) : blobs.delete(part.name));
+  });
 }
 
 /** Stores a query's rows as new parts of a period, numbered from `first`. */

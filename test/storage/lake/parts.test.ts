@@ -71,9 +71,7 @@ test("an old day that is larger than the disk is moved, through a crash, and los
 
 test("date folders of formats 1 and 2 give the same answers wherever the fold that moves them is stopped", async () => {
   const dates = ["2019-12-31", "2020-03-04", "2020-03-04", "2020-03-05", undefined];
-  const posts = dates.map((date, at) =>
-    post(at, { text: "late ferry", sentiment: "negative", created_at: date && `${date}T09:00:00.000Z` }),
-  );
+  const posts = dates.map((date, at) => post(at, { text: "damn", created_at: date && `${date}T09:00:00.000Z` }));
   const [blobs, rows] = [openBlobs(), await storedRows(posts)];
   const store = (name, at, format, columns = "*") =>
     storeParquet(
@@ -82,7 +80,7 @@ test("date folders of formats 1 and 2 give the same answers wherever the fold th
       `SELECT ${columns} FROM ${rows} WHERE id = '${posts[at].id}'`,
       format,
     );
-  await store("2019-12-31/posts", 0, 1, "* EXCLUDE (negative_bigrams)");
+  await store("2019-12-31/posts", 0, 1, "* EXCLUDE (cursed_topics)");
   await store("2020-03-04/posts-00001", 1, 2);
   await store("2020-03-04/posts-00002", 2, 2);
   await store("2020-03-05/posts", 3, 2);
@@ -107,8 +105,8 @@ test("date folders of formats 1 and 2 give the same answers wherever the fold th
   expect(stops).toBeGreaterThan(4);
   expect(await contents(blobs)).toEqual(before);
   expect(
-    await query(blobs, `SELECT date, negative_bigrams AS pairs FROM ${await asOthersRead(blobs)} ORDER BY id`),
-  ).toEqual(dates.toSpliced(2, 1).map((date = null) => ({ date, pairs: ["late ferry"] })));
+    await query(blobs, `SELECT date, cursed_topics AS cursed FROM ${await asOthersRead(blobs)} ORDER BY id`),
+  ).toEqual(dates.toSpliced(2, 1).map((date = null) => ({ date, cursed: ["damn"] })));
   const schemas = `SELECT DISTINCT list((name, type, repetition_type) ORDER BY column_id)
     FROM parquet_schema(${literal(join(oldFile, "../../*/*"))}) GROUP BY file_name`;
   expect(await query(blobs, schemas)).toHaveLength(1);
