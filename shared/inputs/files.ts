@@ -9,7 +9,7 @@ export { findInputs, type Input, nameOf } from "./files/find.ts";
 /** `bytesRead` is the position in the input as it lies on disk. */
 export type FileEvent = { type: "chunk"; chunk: Chunk; bytesRead: number } | { type: "warning"; message: string };
 
-const BLOCK_BYTES = 256 * 1024;
+const BLOCK_BYTES = 1024 * 1024;
 
 function blocksOf({ path, size }: Input): Iterable<Buffer> | AsyncIterable<Buffer> {
   if (path === "-") return process.stdin;

@@ -104,7 +104,8 @@ class ExactNumber {
 
 /** Parses text so that `rewriteJson` gives every number back with the digits that it had. */
 export function parseToRewrite(text: string): unknown {
-  parseJson(text);
+  const value = parseJson(text);
+  if (!valuesWithin(value).some((inner) => typeof inner === "number")) return value;
   return parseExactly(text, (digits) => new ExactNumber(digits));
 }
 

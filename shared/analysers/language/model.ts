@@ -55,32 +55,34 @@ export const votesFrom = (chances: readonly number[]): number[] =>
 
 export function chancesBySpelling(slots: readonly number[], { values, step }: Table): number[] {
   const scale = step / Math.sqrt(slots.length);
-  const sums = CLASSES.map(() => 0);
+  const sums = new Float64Array(CLASSES.length);
   // A slot's weights lie side by side, so each is fetched from memory once.
   for (const slot of slots)
     for (let at = 0; at < sums.length; at++)
       sums[at] = (sums[at] as number) + (values[slot * sums.length + at] as number);
-  return softmax(sums.map((sum) => sum * scale));
+  return softmax(CLASSES.map((_, at) => (sums[at] as number) * scale));
 }
 
 export function voteCounter({ ranks, votes, pieces }: Lexicon): (words: readonly string[]) => Tally {
   const votesBySpelling = memoise((word) => votesFrom(chancesBySpelling(pieceSlotsOf(word), pieces)));
+  const { values, step } = votes;
+  const sums = new Float64Array(CLASSES.length);
   return (words) => {
-    const sums = CLASSES.map(() => 0);
+    sums.fill(0);
     const distinct = new Set(words);
     let known = 0;
     for (const word of distinct) {
       const rank = ranks.get(word) ?? (word.at(-1) === word.at(-2) ? ranks.get(word.slice(0, -1)) : undefined);
       if (rank === undefined) {
         const own = votesBySpelling(word);
-        for (let at = 0; at < CLASSES.length; at++) sums[at] = (sums[at] as number) + (own[at] as number);
+        for (let at = 0; at < sums.length; at++) sums[at] = (sums[at] as number) + (own[at] as number);
         continue;
       }
       known++;
-      for (let at = 0; at < CLASSES.length; at++)
-        sums[at] = (sums[at] as number) + (votes.values[rank * CLASSES.length + at] as number) * votes.step;
+      for (let at = 0; at < sums.length; at++)
+        sums[at] = (sums[at] as number) + (values[rank * sums.length + at] as number) * step;
     }
-    return { votes: sums, words: distinct.size, known };
+    return { votes: CLASSES.map((_, at) => sums[at] as number), words: distinct.size, known };
   };
 }
 

@@ -22,11 +22,10 @@ const isWideSpace = (code: number): boolean =>
  * searched while the text is scanned, without making a substring for each fragment. All languages share it.
  */
 export class FragmentReader<Fragment> {
-  readonly #texts = new Array<string>(SLOTS).fill("");
   /** A fragment of up to eight ASCII characters is keyed by two numbers, at 7 bits a character, and needs no string comparison. */
   readonly #letters = new Int32Array(2 * SLOTS);
-  readonly #languages = new Array<string>(SLOTS).fill("");
-  readonly #fragments = new Array<Fragment | undefined>(SLOTS).fill(undefined);
+  /** Each slot's text, language and fragment lie side by side, so that one fetch from memory brings all three. */
+  readonly #entries = new Array<string | Fragment>(3 * SLOTS).fill("");
   readonly #read: (text: string, lang: string) => Fragment;
 
   constructor(read: (text: string, lang: string) => Fragment) {
@@ -72,20 +71,22 @@ export class FragmentReader<Fragment> {
     head: number,
     tail: number,
   ): Fragment {
-    if (this.#letters[2 * slot] === head && this.#letters[2 * slot + 1] === tail && this.#languages[slot] === lang) {
-      if (tail !== 0 || this.#texts[slot] === text.slice(start, end)) return this.#fragments[slot] as Fragment;
+    const entries = this.#entries;
+    if (this.#letters[2 * slot] === head && this.#letters[2 * slot + 1] === tail && entries[3 * slot + 1] === lang) {
+      if (tail !== 0 || entries[3 * slot] === text.slice(start, end)) return entries[3 * slot + 2] as Fragment;
     }
     const part = text.slice(start, end);
     // Links and handles seldom come twice, and would push the words out.
     if (part.length > LONGEST_KEPT || part[0] === "@" || part.startsWith("http")) return this.#read(part, lang);
-    // A long slice is a view that would keep its whole post alive.
-    const copy = part.length < 13 ? part : [...part].join("");
+    // A long slice is a view that would keep its whole post alive. And any slice of a post with an emoji has two bytes
+    // for each character, as would all that is made from it for later posts, which would be slower to write out.
+    const copy = part.split("").join("");
     const fragment = this.#read(copy, lang);
     this.#letters[2 * slot] = head;
     this.#letters[2 * slot + 1] = tail;
-    this.#texts[slot] = copy;
-    this.#languages[slot] = lang;
-    this.#fragments[slot] = fragment;
+    entries[3 * slot] = copy;
+    entries[3 * slot + 1] = lang;
+    entries[3 * slot + 2] = fragment;
     return fragment;
   }
 }

@@ -1,5 +1,5 @@
 import { isObject, object, withParsed } from "../../platforms/json.ts";
-import { everyCell, minuteOf, wholeIdOf } from "../../platforms/table/keys.ts";
+import { everyCell, minuteOf, wholeIdOf, withSingleSpaces } from "../../platforms/table/keys.ts";
 import { TableRow } from "../../platforms/table/row.ts";
 import { keyHash } from "../../storage/archive/key-index.ts";
 
@@ -35,10 +35,11 @@ const hashOf = (text: string | undefined): number => (text ? keyHash(text.normal
 
 export function fingerprintOf({ key, row }: KeyedRow): Fingerprint {
   const time = minuteOf(row);
+  const text = row.cell("text");
   return {
     key,
     // Exports and spreadsheets put an apostrophe before a text that looks like a formula.
-    text: hashOf(row.cell("text")?.replace(/^'+/, "").replace(/\s+/g, " ")),
+    text: hashOf(text && withSingleSpaces(text.replace(/^'+/, ""))),
     id: hashOf(wholeIdOf(row)),
     author: hashOf(row.cell("author")),
     time: hashOf(time && `${time.day} ${time.minute}`),

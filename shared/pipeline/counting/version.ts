@@ -1,6 +1,7 @@
 import { crc32 } from "node:zlib";
 import type { ReplayCounts } from "../../model/messages.ts";
 import type { ReadOptions } from "../../model/read-options.ts";
+import { rememberingLast } from "../../platforms/fields.ts";
 import type { PostReading } from "../../platforms/reading.ts";
 
 // A version is text that sorts by, in turn:
@@ -34,6 +35,7 @@ const ROW = "-";
 
 /** Comes before the hash of a file's name. It sorts above every digit, so a copy from a known file ranks above one without. */
 const FILE = "_";
+const markOfFile = rememberingLast((name: string) => FILE + sortable(crc32(name)));
 
 function fullness({ post, hints }: PostReading): string {
   const engagement = (post.likes ?? 0) + (post.reposts ?? 0) + (post.replies ?? 0);
@@ -62,7 +64,7 @@ export function versionOf(
   const wholeness = row?.isExported ? ROW : Number(!post.truncated);
   const head = fate === "filtered" ? stubVersion(editedAt, job) : `${headOf(editedAt, job)}1${wholeness}`;
   const load = row ? ROW + sortable(job.load ?? 0) : "";
-  const file = post.file === undefined ? "" : FILE + sortable(crc32(post.file));
+  const file = post.file === undefined ? "" : markOfFile(post.file);
   const shown = fate !== "kept" ? 0 : job.options?.entities ? 2 : 1;
   return `${head}${load}${fullness(reading)}${sortable(recordHash)}${file}${sortable(job.replayCount)}${shown}`;
 }

@@ -28,6 +28,9 @@ export function wholeIdOf(row: TableRow): string | undefined {
   return id === undefined || isRoundedId(id) || mayBeRoundedId(id) ? undefined : id;
 }
 
+/** A lone space is not matched, so most texts are not copied. */
+export const withSingleSpaces = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ");
+
 /** It ignores `--map` and names that were learnt later, so that reading a row better changes no key. */
 export function contentOf(
   { names, values }: Pick<TableRow, "names" | "values">,
@@ -38,7 +41,7 @@ export function contentOf(
   const author = row.cell("author");
   const isLong = id !== undefined && id.length >= 8;
   const time = isLong ? undefined : minuteOf(row);
-  const text = (row.cell("text") ?? everyCell(row)).replace(/\s+/g, " ").normalize();
+  const text = withSingleSpaces(row.cell("text") ?? everyCell(row)).normalize();
   const isTelling = text.length >= TELLING_TEXT && (id ?? (time && author)) !== undefined;
   return {
     text: [id, author, time?.day, time?.minute, text].join("\0").normalize(),
