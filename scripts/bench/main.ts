@@ -14,12 +14,26 @@ import { timeScale } from "./scale.ts";
 import { SPARSE_POSTS, timeSparseYears } from "./sparse.ts";
 import { writeStudy } from "./study.ts";
 
-const PARTS = ["ingest", "stages", "shapes", "sparse", "files", "answers", "questions", "live", "scale"] as const;
+const PARTS = [
+  "ingest",
+  "table",
+  "stages",
+  "shapes",
+  "sparse",
+  "files",
+  "answers",
+  "questions",
+  "live",
+  "scale",
+] as const;
 
 const program: Command = new Command("npm run bench --")
   .usage("[file] [options]")
   .argument("[file]", "v1.1 NDJSON to repeat with fresh ids and times (default: invented tweets)")
-  .option("--records <counts...>", "sizes to load; the first is used for stages and shapes", ["100000", "1000000"])
+  .option("--records <counts...>", "sizes to load; the first is used for table, stages and shapes", [
+    "100000",
+    "1000000",
+  ])
   .addOption(new Option("--only <parts...>", "parts to run").choices(PARTS).default(PARTS.slice(0, -1)))
   .option("--keep <dir>", "keep the collections of the questions part here, and use them again next time")
   .parse();
@@ -90,6 +104,14 @@ async function sideBySide(records: number): Promise<void> {
     "Disk, compacted",
     `${whole(raw / records)} bytes a record raw, and ${whole((bytesIn(folder) - raw) / stored)} a post beyond`,
   );
+}
+
+async function table(records: number): Promise<void> {
+  console.log(`\n${whole(records)} rows of a CSV over a month`);
+  rmSync(folder, { recursive: true, force: true });
+  const file = join(scratch, "table.csv");
+  writeStudy(file, records);
+  await ingest(records, file);
 }
 
 async function byStage(records: number): Promise<void> {
@@ -170,6 +192,7 @@ async function live(): Promise<void> {
 console.log(`${availableParallelism()} cores (${cpus()[0]?.model}, ${process.arch}), Node ${process.version}`);
 try {
   if (only.includes("ingest")) for (const size of sizes) await sideBySide(Number(size));
+  if (only.includes("table")) await table(smallest);
   if (only.includes("stages")) await byStage(smallest);
   if (only.includes("shapes")) await shapes(smallest);
   if (only.includes("sparse")) await sparse();
