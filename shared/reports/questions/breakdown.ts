@@ -147,6 +147,10 @@ async function hasSeveralAuthors(lake: Lake, { table, parameters }: SelectedPost
   return (await lake.rows(`${authors} AND account_print <> ${first.print}::UBIGINT LIMIT 1`, parameters)).length > 0;
 }
 
+/** Most tables have none, and then no post need be asked whether it is one. */
+const holdsReposts = async (lake: Lake): Promise<boolean> =>
+  (await lake.rows("SELECT 1 FROM lake.stored WHERE kind = 'repost' LIMIT 1")).length > 0;
+
 /** A repost carries its original's counts, which would be added up once for each repost. */
 const ownCount = (column: string): string => `if(kind = 'repost', NULL, ${column}) AS ${column}`;
 
@@ -191,6 +195,7 @@ export const breakdown = defineQuestion({
     const order = asked || filter.limit ? undefined : field.order;
     const byAuthor = field.name !== "author" && (await hasSeveralAuthors(lake, postsOf(selection, "account_print")));
     const origins: Origin[] = originsFor(filter.kind).filter((origin) => byAuthor || origin === "text");
+    const hasReposts = origins.includes("text") && (await holdsReposts(lake));
     if (split) {
       if (rank !== "posts")
         throw new UsageError(
@@ -203,18 +208,13 @@ export const breakdown = defineQuestion({
         split: second,
         limit,
         byAuthor,
-        hasReposts: origins.includes("text"),
+        hasReposts,
       });
     }
     const learnt = learntLabelOf(field);
     const columns = [
-      clusterColumn(
-        byAuthor,
-        origins.includes("text"),
-        (await needsKeys(lake, field, byAuthor)) ? undefined : "NULL::UBIGINT",
-      ),
-      ownCount("likes"),
-      ownCount("reposts"),
+      clusterColumn(byAuthor, hasReposts, (await needsKeys(lake, field, byAuthor)) ? undefined : "NULL::UBIGINT"),
+      ...["likes", "reposts"].map((count) => (hasReposts ? ownCount(count) : count)),
       dominanceColumns(["text", "account"]),
       ...(learnt ? [tallyColumns(learnt)] : []),
     ];
