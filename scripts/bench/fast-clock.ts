@@ -18,5 +18,9 @@ timers.setTimeout = (milliseconds = 0, value, options) =>
   pause(Math.min(milliseconds / FASTER, LONGEST_PAUSE), value, options);
 syncBuiltinESMExports();
 
-process.on("message", () => process.send?.(process.memoryUsage()));
+process.on("message", () => {
+  const rss = process.memoryUsage.rss();
+  globalThis.gc?.();
+  process.send?.({ rss, heapUsed: process.memoryUsage().heapUsed });
+});
 process.channel?.unref();

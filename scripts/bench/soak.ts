@@ -52,7 +52,7 @@ function jump(milliseconds: number): void {
 
 function start(...args: string[]): { child: ChildProcess; ended: Promise<void> } {
   const child = fork(CLI, [...args, "--data", folder], {
-    execArgv: ["--import", fastClock],
+    execArgv: ["--expose-gc", "--import", fastClock],
     env: { ...process.env, SOAK_CLOCK: clockFile },
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
@@ -97,12 +97,18 @@ async function soak(socket: WebSocket, stream: ChildProcess): Promise<void> {
     await until("a compaction", async () => (await compactedAt()) >= due);
   }
 
+  // A cache empties when it is full, so a row gives the highest of its days' readings.
+  const readings: NodeJS.MemoryUsage[] = [];
+  const highest = (kind: "rss" | "heapUsed"): number =>
+    Math.round(Math.max(...readings.map((reading) => reading[kind])) / MEGABYTE);
+
   for (let day = 1; day <= days; day++) {
     await passADay(day % REPLAY_EVERY_DAYS === 0);
-    if (day % Math.ceil(days / ROWS) !== 0 && day < days) continue;
     stream.send("memory");
-    const [{ rss, heapUsed }] = (await once(stream, "message")) as [NodeJS.MemoryUsage];
-    const memory = { "Memory MB": Math.round(rss / MEGABYTE), "Heap MB": Math.round(heapUsed / MEGABYTE) };
+    readings.push((await once(stream, "message"))[0]);
+    if (day % Math.ceil(days / ROWS) !== 0 && day < days) continue;
+    const memory = { "Memory MB": highest("rss"), "Heap MB": highest("heapUsed") };
+    readings.length = 0;
     rows.push({ Day: day, ...memory, ...(await withLease(ports, () => sizesOf(ports))) });
     console.error(`Day ${day} of ${days}`);
   }

@@ -14,7 +14,7 @@ import { messageOf } from "../../util/errors.ts";
 import { sweepTemporaryFiles } from "./blobs.ts";
 import type { LocalPorts } from "./ports.ts";
 import { isolateSuspects, renewLocks, workInThread } from "./supervisor.ts";
-import { tuneV8 } from "./tune-v8.ts";
+import { keepHeapCompact, tuneV8 } from "./tune-v8.ts";
 import { queueOf, TASKS, work, workOn } from "./worker.ts";
 
 // SQLite has one writer at a time, so more threads than this only add memory.
@@ -121,6 +121,10 @@ export async function runPipeline<Result>(
   if (onOutage) start(() => resumeUnfinished(ports));
   else await resumeUnfinished(ports);
   const upkeep = await TIMERS.upkeep.load();
+  const tidyUp = (): Promise<void> => {
+    if (backlogAt === undefined) keepHeapCompact();
+    return upkeep(ports);
+  };
 
   if (bulk) startThreads();
   else if (isServing) start(() => workInThread(ports, stop.signal));
@@ -130,7 +134,7 @@ export async function runPipeline<Result>(
   // Each roll-up reads whole hours again, which a bulk job would keep it doing.
   start(() => repeat(bulk && !isServing ? 2000 : 400, stop.signal, () => rollUp(ports)));
   // A bulk job leaves upkeep to its end, when the threads have given back their memory.
-  if (!bulk) start(() => repeat(TIMERS.upkeep.everySeconds * 1000, stop.signal, () => upkeep(ports)));
+  if (!bulk) start(() => repeat(TIMERS.upkeep.everySeconds * 1000, stop.signal, tidyUp));
 
   // A handler may still be finishing long after `stop`.
   const workEnded = new AbortController();

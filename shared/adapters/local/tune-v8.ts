@@ -13,6 +13,8 @@ const FLAGS = [
   "--no-parallel-scavenge",
   "--no-allocation-site-pretenuring",
   "--max-inlined-bytecode-size-cumulative=300",
+  // Undoes `keepHeapCompact`.
+  "--no-compact-on-every-full-gc",
 ];
 
 // V8 complains of a flag that it lacks, so a Node that these were not tried on keeps its defaults.
@@ -22,8 +24,17 @@ const FLAGS_BY_NODE: Record<number, readonly string[]> = {
   22: [...FLAGS, "--invocation-count-for-turbofan=12000"],
   24: [...FLAGS, "--invocation-count-for-turbofan=12000"],
 };
+const flagsHere = FLAGS_BY_NODE[Number.parseInt(process.versions.node, 10)];
 
 /** Call before starting worker threads: a heap takes its sizes when it is made. */
 export function tuneV8(): void {
-  for (const flag of FLAGS_BY_NODE[Number.parseInt(process.versions.node, 10)] ?? []) setFlagsFromString(flag);
+  for (const flag of flagsHere ?? []) setFlagsFromString(flag);
+}
+
+/**
+ * For light work that goes on for days. The analysers' caches replace their entries one by one, which leaves holes
+ * that V8 does not close by itself until the heap is twice the size of what it holds.
+ */
+export function keepHeapCompact(): void {
+  if (flagsHere) setFlagsFromString("--compact-on-every-full-gc");
 }
