@@ -14,10 +14,13 @@ export function suggestCommandsFor(option: string): void {
 
 export const withCollectionOption = (command: string): string => command + collectionOption;
 
+/** Completes each command that a message quotes. */
+export const withQuotedCommandsWhole = (message: string): string =>
+  message.replace(/"(tattletale [^"]+)"/g, (_, command) => `"${withCollectionOption(command)}"`);
+
 /** Progress and messages, on stderr. */
 export function say(message: string): void {
-  const completed = message.replace(/"(tattletale [^"]+)"/g, (_, command) => `"${withCollectionOption(command)}"`);
-  process.stderr.write(`${harmless(completed)}\n`);
+  process.stderr.write(`${harmless(withQuotedCommandsWhole(message))}\n`);
 }
 
 /** The same, where a progress bar may be on the line. */

@@ -126,7 +126,7 @@ describe("a collection", () => {
     [
       "a retainDays that is about to erase stored posts",
       inFolder("settings.json", '{"retainDays":30}'),
-      { expiry: /^warning: .*will erase.*\ntattletale expire --data \S+$/ },
+      { expiry: /^warning: The .*will erase.*"tattletale expire --data \S+"\.\ntattletale expire --data \S+$/ },
     ],
     [
       "a service without its key",
