@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test, vi } from "vitest";
@@ -12,12 +12,14 @@ import { counters } from "../../shared/reports/counters.ts";
 import { LATE_ARRIVALS } from "../../shared/storage/bookkeeping/cut-off.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
 import { SEGMENTS } from "../../shared/storage/lake/segments.ts";
+import { WORD_INDEXES } from "../../shared/storage/lake/words/format.ts";
+import { updateWordIndexes } from "../../shared/storage/lake/words/update.ts";
 import { collect } from "../../shared/util/iterables.ts";
 import { answer, loopback } from "../inputs/streams/support.ts";
 import { json, scratch, start, tattletale } from "../support/cli.ts";
 import { makeLabel } from "../support/labels.ts";
 import { ADA, commit, postUri } from "../support/records.ts";
-import { ndjson, tweet, tweetId } from "../support/tweets.ts";
+import { deleteOf, ndjson, tweet, tweetId } from "../support/tweets.ts";
 import { startDeployment, withShortSleeps } from "./deployment.ts";
 import { tweets } from "./posts.ts";
 import { slowServices } from "./slow-services.ts";
@@ -33,6 +35,11 @@ const ingest = (records, how = withShortSleeps) =>
 const countPosts = async () => (await run("sql", "SELECT count(*) AS posts FROM posts"))[0].posts;
 const entityStates = () =>
   Promise.all([...host.entities.values()].map(({ state }) => loadState(JSON.parse(state ?? "null"), ports.blobs)));
+
+async function compactOnTheTimer() {
+  await ports.keyValues.put("state", "compacted-at", 0);
+  await host.fire("upkeep");
+}
 
 test("ingest accounts for every record, and counters reads the board", async () => {
   const regretted = tweet(500, "what the fuck was that #zanzibar", { author: "regretful_example" });
@@ -60,8 +67,7 @@ test("sql, ask, trending and export read the lake", async () => {
 
 test("the upkeep timer compacts the lake, with the package's own DuckDB", async () => {
   expect(await ports.blobs.list(SEGMENTS)).not.toEqual([]);
-  await ports.keyValues.put("state", "compacted-at", 0);
-  await host.fire("upkeep");
+  await compactOnTheTimer();
   expect(await ports.blobs.list(SEGMENTS)).toEqual([]);
   expect(await countPosts()).toBe(37);
 });
@@ -208,6 +214,36 @@ test("expire leaves no trace of older posts, and the upkeep timer erases one tha
     timeout: 60_000,
   });
   expect(await run("verify")).toMatchObject({ posts: kept, differences: [] });
+});
+
+test("word indexes change no answer, and neither they nor their cached copies outlive a word", async () => {
+  await ingest([tweet(800, "The secretquux ferry is late"), tweet(801, "The deletedquux ferry is late")]);
+  const ask = () => run("ask", "term", "secretquux");
+  const index = () => updateWordIndexes(ports.blobs, { largeLakeBytes: 0 });
+  const wordsIn = (files) => [...new Set(files.join().match(/[a-z]+quux/g))].sort();
+  const stored = async () =>
+    wordsIn(await Promise.all((await ports.blobs.list(WORD_INDEXES)).map(({ name }) => ports.blobs.get(name))));
+  function cached() {
+    const cache = env[CLI_SETTINGS.cache];
+    const names = readdirSync(cache, { recursive: true }).filter((name) => name.endsWith(".words"));
+    return wordsIn(names.map((name) => readFileSync(join(cache, name))));
+  }
+  await compactOnTheTimer();
+  const plain = await ask();
+  expect(plain).toMatchObject([{ posts: 1 }]);
+  await index();
+  expect(await ask()).toEqual(plain);
+  expect([await stored(), cached()]).toEqual(Array(2).fill(["deletedquux", "secretquux"]));
+
+  await ingest([deleteOf(801)]);
+  await compactOnTheTimer();
+  expect(await stored()).toEqual([]);
+  await index();
+  await ask();
+  expect([await stored(), cached()]).toEqual([["secretquux"], ["secretquux"]]);
+
+  await run("forget", "--post", tweetId(800), "--yes");
+  expect([await stored(), cached()]).toEqual([[], []]);
 });
 
 describe("on slow services", () => slowServices({ ...azure, host, ports, env }));

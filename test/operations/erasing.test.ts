@@ -1,8 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openLocalPorts } from "../../shared/adapters/local/ports.ts";
+import { examineLake } from "../../shared/operations/doctor/files.ts";
 import { foldLake } from "../../shared/storage/lake/fold.ts";
 import { appendSegment } from "../../shared/storage/lake/segments.ts";
+import { WORD_INDEXES } from "../../shared/storage/lake/words/format.ts";
 import { foldAndIndex, updateWordIndexes } from "../../shared/storage/lake/words/update.ts";
 import { post, rowOf, wrapped } from "../storage/lake/support.ts";
 import { start } from "../support/cli.ts";
@@ -179,6 +181,13 @@ test("forget, expire and a fold leave no word index with a word that its part ha
   expect(indexed()).toEqual([]);
   await index();
   expect(indexed()).toEqual(["keptquux"]);
+
+  const [{ name }] = await ports.blobs.list(WORD_INDEXES);
+  await ports.blobs.put(name, (await ports.blobs.get(name)).reverse());
+  expect(await examineLake(ports, true)).toMatchObject({ status: "warning", detail: expect.stringContaining(name) });
+  await data.json("compact");
+  await index();
+  expect([indexed(), (await examineLake(ports, true)).status]).toEqual([["keptquux"], "ok"]);
 
   // Stopped as it writes the part again, a fold has already deleted the index.
   await appendSegment(ports.blobs, [rowOf(post(9))]);

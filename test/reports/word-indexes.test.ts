@@ -7,6 +7,7 @@ import { selectionOf } from "../../shared/reports/selection.ts";
 import { MOODS } from "../../shared/reports/shares.ts";
 import { rankTopics } from "../../shared/reports/topic-rows.ts";
 import { foldLake } from "../../shared/storage/lake/fold.ts";
+import { POSTS } from "../../shared/storage/lake/layout.ts";
 import { readLake } from "../../shared/storage/lake/reader.ts";
 import { appendSegment } from "../../shared/storage/lake/segments.ts";
 import { IndexBuilder } from "../../shared/storage/lake/words/build.ts";
@@ -96,6 +97,34 @@ test.each([
     expect(await rankTopics(lake, all, { group: "country", limit, onlyPairs })).toEqual(counted);
   }),
 );
+
+test("a garbled index, or another part's, changes no answer, and a thorough update replaces it", async () => {
+  const { blobs } = await lakeOf(posts.slice(0, 1200));
+  await foldLake(blobs, 100);
+  const job = prepareQuestion("topics", {});
+  const plain = await readLake(blobs, job);
+  await updateWordIndexes(blobs, { largeLakeBytes: 0 });
+  const names = (await blobs.list(WORD_INDEXES)).map(({ name }) => name);
+  const sound = await Promise.all(names.map((name) => blobs.get(name)));
+  await blobs.put(names[0], Buffer.from(sound[0].toString("latin1").replace("\nrain\n", "\nruin\n"), "latin1"));
+  await blobs.put(names[1], sound[2]);
+  await blobs.put(names[3], Buffer.alloc(0));
+  const usedBy = async (lake) => ({ answer: await job(lake), indexes: lake.indexed.parts.length });
+  expect(await readLake(blobs, usedBy)).toEqual({ answer: plain, indexes: names.length - 3 });
+
+  await updateWordIndexes(blobs, { largeLakeBytes: 0, thorough: true });
+  expect(await readLake(blobs, usedBy)).toEqual({ answer: plain, indexes: names.length });
+});
+
+test("a new part does not inherit an index from an earlier part of its name", async () => {
+  const { blobs } = await lakeOf(posts.slice(0, 1));
+  await foldLake(blobs);
+  await updateWordIndexes(blobs, { largeLakeBytes: 0 });
+  for (const { name } of await blobs.list(POSTS)) await blobs.delete(name);
+  await appendSegment(blobs, [rowOf(posts[0])]);
+  await foldLake(blobs);
+  expect(await blobs.list(WORD_INDEXES)).toEqual([]);
+});
 
 test("an index gives back any list of topics, and is not made of those that it cannot hold", () => {
   function indexOf(lists: string[][]): Buffer | undefined {

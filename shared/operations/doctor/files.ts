@@ -9,11 +9,12 @@ import { describeLabelFile, fetchLabelFiles, LABELS } from "../../storage/lake/l
 import { POSTS, TOMBSTONES } from "../../storage/lake/layout.ts";
 import { lakeStamp } from "../../storage/lake/listing.ts";
 import { SEGMENTS } from "../../storage/lake/segments.ts";
+import { findDamagedIndexes } from "../../storage/lake/words/update.ts";
 import { InputError } from "../../util/errors.ts";
 import { grouped, plural } from "../../util/numbers.ts";
 import { unfinishedWork } from "../unfinished.ts";
 import { refuseUnreadableParquet } from "../verify/lake-files.ts";
-import { type Finding, failed, failureOf, ok, skipped } from "./check.ts";
+import { type Finding, failed, failureOf, ok, skipped, warning } from "./check.ts";
 
 /** Unless `isThorough`, it only looks that each blob is there. */
 export async function examineArchive(ports: Ports, isThorough: boolean): Promise<Finding> {
@@ -54,6 +55,13 @@ async function examineLakeFiles(ports: Ports, connection: Connection, isThorough
     return failed(`Files are missing: it has ${plural(rows, "row")}, and the board counts ${grouped(counted)} posts.`, {
       advice: "Make it again from the archive",
       command: "tattletale rebuild",
+    });
+  }
+  const [damagedIndex] = isThorough ? await findDamagedIndexes(blobs) : [];
+  if (damagedIndex) {
+    return warning(`${damagedIndex} is cut short or corrupt. Questions about words do without it, and are slower.`, {
+      advice: "Replace every damaged word index",
+      command: "tattletale compact",
     });
   }
   return ok(`${plural(counted, "post")} in ${plural(posts.length + tombstones.length + segments.length, "file")}.`);

@@ -29,7 +29,7 @@ export interface Compaction {
 
 /**
  * Erases what is deleted, then tidies. A step that fails stops no other that can do without it. The caller holds the lease.
- * `thorough` goes through the whole post store, which is too slow to do on a timer.
+ * `thorough` goes through the whole post store and the word indexes, which is too slow to do on a timer.
  */
 export async function compact(ports: Ports, { thorough = false } = {}): Promise<Compaction> {
   const startedAt = ports.clock.now();
@@ -54,7 +54,7 @@ export async function compact(ports: Ports, { thorough = false } = {}): Promise<
   if (folded) await orElse(eraseFromLabels(ports, thorough), undefined);
   if (folded) await orElse(eraseExpiredResults(ports), undefined);
   const merged = await orElse(mergeSmallBlobs(ports), 0);
-  await orElse(updateWordIndexes(ports.blobs), undefined);
+  await orElse(updateWordIndexes(ports.blobs, { thorough }), undefined);
   // A step that failed may still need the bans that are due to expire.
   const firstKept = failures.length === 0 ? await firstDayOfBans(ports) : undefined;
   await orElse(mergeBans(ports.keyValues, { today: dayOf(ports.clock.now()), firstKept }), undefined);

@@ -7,7 +7,7 @@ import { postsFileOf } from "./layout.ts";
 import { withinMemory } from "./long-rows.ts";
 import { partBytes, type Workspace } from "./pieces.ts";
 import { literal } from "./sql.ts";
-import { indexFileOf, WORD_INDEXES } from "./words/format.ts";
+import { indexPrefixOf, WORD_INDEXES } from "./words/format.ts";
 
 /** Writes the rows on this machine, in one file or in files of about `fileBytes`, and lends those that are not empty. */
 async function withWritten(
@@ -29,9 +29,10 @@ async function withWritten(
 }
 
 /** Comes before any change to these parts, so that no stop can leave an index with words that its part has lost. */
-async function deleteIndexes(blobs: Blobs, parts: readonly BlobEntry[]): Promise<void> {
-  const names = new Set(parts.map(indexFileOf));
-  for (const { name } of await blobs.list(WORD_INDEXES)) if (names.has(name)) await blobs.delete(name);
+async function deleteIndexes(blobs: Blobs, parts: readonly Pick<BlobEntry, "name">[]): Promise<void> {
+  const prefixes = parts.map(({ name }) => indexPrefixOf(name));
+  for (const { name } of await blobs.list(WORD_INDEXES))
+    if (prefixes.some((prefix) => name.startsWith(prefix))) await blobs.delete(name);
 }
 
 export async function deleteParts(blobs: Blobs, parts: readonly BlobEntry[]): Promise<void> {
@@ -52,6 +53,9 @@ export function rewritePart(workspace: Workspace, part: BlobEntry, rows: string)
 export function addParts(workspace: Workspace, period: string, first: number, rows: string): Promise<void> {
   const { blobs } = workspace;
   return withWritten(workspace, rows, partBytes(blobs), async (paths) => {
-    for (const [at, path] of paths.entries()) await blobs.putFile(postsFileOf(period, first + at), path);
+    const parts = paths.map((path, at) => ({ name: postsFileOf(period, first + at), path }));
+    // A rebuild that was stopped may have left the index of an earlier part of that name.
+    await deleteIndexes(blobs, parts);
+    for (const { name, path } of parts) await blobs.putFile(name, path);
   });
 }

@@ -2,14 +2,18 @@
 // A post is a run of *codes*. A code is a word's number in the part's vocabulary, with flags that say how the post uses it.
 // It is not compressed, so that a question can pass over ten million posts in a fraction of a second.
 import { basename } from "node:path";
+import { crc32 } from "node:zlib";
 import type { BlobEntry } from "../../../ports/blobs.ts";
 
 /** The folder's name has the files' format. */
 export const WORD_INDEXES = "lake/words-1/";
 
+/** How the name of an index starts, whichever version of this part it is of. */
+export const indexPrefixOf = (part: string): string => `${WORD_INDEXES}${basename(part, ".parquet")}.`;
+
 /** It has the part's size, so that it is never taken for the index of another version of that part. */
 export const indexFileOf = ({ name, size }: Pick<BlobEntry, "name" | "size">): string =>
-  `${WORD_INDEXES}${basename(name, ".parquet")}.${size}.words`;
+  `${indexPrefixOf(name)}${size}.words`;
 
 export const WORD_BITS = 20;
 export const WORD_MASK = 2 ** WORD_BITS - 1;
@@ -27,6 +31,7 @@ export const POST_SIZE_BITS = 18;
 
 const MARK = 0x31575454;
 export const HEADER_BYTES = 28;
+const CHECKSUM_BYTES = 4;
 
 export interface IndexContent {
   /** Those in ASCII and then the others, each lot in order. None has a line break. */
@@ -55,6 +60,20 @@ export function encodeIndex({ words, unlisted, runs, codes }: IndexContent): Buf
   return Buffer.concat([...sections.map(({ buffer }) => new Uint8Array(buffer)), spellings]);
 }
 
+/** It covers the file's name too, so that one part's index cannot pass for another's. */
+function checksumOf(file: string, content: Uint8Array): Buffer {
+  const checksum = Buffer.alloc(CHECKSUM_BYTES);
+  checksum.writeUInt32LE(crc32(content, crc32(file)));
+  return checksum;
+}
+
+/** What the file of this name holds: an index, and then its checksum. */
+export const withChecksum = (file: string, index: Uint8Array): Buffer =>
+  Buffer.concat([index, checksumOf(file, index)]);
+
+export const isIntact = (file: string, bytes: Uint8Array): boolean =>
+  checksumOf(file, bytes.subarray(0, -CHECKSUM_BYTES)).equals(bytes.subarray(-CHECKSUM_BYTES));
+
 function headerOf(buffer: ArrayBufferLike) {
   const [mark, posts = 0, codes = 0, words = 0, asciiWords = 0, unlisted = 0, spellings = 0] = new Uint32Array(
     buffer,
@@ -68,7 +87,7 @@ function headerOf(buffer: ArrayBufferLike) {
 /** How many posts a file of this size has, going by its header; undefined unless it is a whole index. */
 export function postsInIndex(header: ArrayBufferLike, size: number): number | undefined {
   const { mark, posts, bytes } = headerOf(header);
-  return mark === MARK && bytes === size ? posts : undefined;
+  return mark === MARK && bytes + CHECKSUM_BYTES === size ? posts : undefined;
 }
 
 /** Arrays that one index after another works in, since fresh memory is slow to touch. */

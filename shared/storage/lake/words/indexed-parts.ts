@@ -1,18 +1,20 @@
 // The word indexes of the parts that a job reads. Their posts are numbered one after another, as `index_row`.
 import { type FileHandle, open } from "node:fs/promises";
-import type { Blobs } from "../../../ports/blobs.ts";
+import type { BlobEntry, Blobs } from "../../../ports/blobs.ts";
 import { codeOf } from "../../../util/errors.ts";
 import { sum } from "../../../util/numbers.ts";
+import type { LakeFile } from "../files.ts";
 import { isInDateFolder } from "../layout.ts";
 import { LakeChanged, type Listing } from "../listing.ts";
-import { HEADER_BYTES, indexFileOf, PartIndex, postsInIndex, Scratch, WORD_INDEXES } from "./format.ts";
+import { HEADER_BYTES, indexFileOf, isIntact, PartIndex, postsInIndex, Scratch, WORD_INDEXES } from "./format.ts";
 
 export interface IndexedPart {
   /** The name of the Parquet file. */
   name: string;
-  /** The index's file, and its size. */
-  path: string;
-  size: number;
+  /** The index. */
+  file: LakeFile;
+  /** Set once its checksum has been found right. */
+  isChecked?: boolean;
   /** The `index_row` of its first post. */
   first: number;
   posts: number;
@@ -38,27 +40,42 @@ const readInto = (buffer: ArrayBuffer, path: string, bytes: number): Promise<Arr
     return buffer;
   });
 
-/** Lends each index in turn, while the next is being read. */
+/** The indexes that have failed their checksum, which later jobs do without. */
+const damaged = new Set<string>();
+const stampOf = ({ name, etag }: BlobEntry): string => `${name} ${etag}`;
+
+function check(part: IndexedPart, buffer: ArrayBuffer): boolean {
+  const { file } = part;
+  part.isChecked ||= isIntact(file.name, new Uint8Array(buffer, 0, file.size));
+  if (!part.isChecked) damaged.add(stampOf(file));
+  return part.isChecked;
+}
+
+/** Lends each index in turn, while the next is being read. A damaged one has the job start again without it. */
 export async function eachIndex(
   parts: readonly IndexedPart[],
   visit: (index: PartIndex, part: IndexedPart) => void | Promise<void>,
 ): Promise<void> {
-  const largest = parts.reduce((most, { size }) => Math.max(most, size), 0);
+  const largest = parts.reduce((most, { file }) => Math.max(most, file.size), 0);
   const buffers = [new ArrayBuffer(largest), new ArrayBuffer(largest)];
   function start(at: number): Promise<ArrayBuffer> | undefined {
     const part = parts[at];
-    const reading = part && readInto(buffers[at % 2] as ArrayBuffer, part.path, part.size);
+    const reading = part && readInto(buffers[at % 2] as ArrayBuffer, part.file.path, part.file.size);
     // Its failure is thrown when its turn comes.
     reading?.catch(() => undefined);
     return reading;
   }
   const scratch = new Scratch();
   let next = start(0);
+  let areIntact = true;
   for (const [at, part] of parts.entries()) {
     const buffer = (await next) as ArrayBuffer;
     next = start(at + 1);
-    await visit(new PartIndex(buffer, scratch), part);
+    // The rest are still checked, so that one new start is enough for them all.
+    if (!check(part, buffer)) areIntact = false;
+    if (areIntact) await visit(new PartIndex(buffer, scratch), part);
   }
+  if (!areIntact) throw new LakeChanged();
 }
 
 /**
@@ -112,12 +129,14 @@ export class IndexedParts {
     if (this.parts.some(({ needsTexts }) => needsTexts)) await this.#defineViews();
   }
 
-  /** Fetches the indexes of the parts that have joined the listing. One that is empty or cut short is passed over. */
+  /** Fetches the indexes of the parts that have joined the listing. One that is empty or damaged is passed over. */
   async followListing(): Promise<void> {
     const { posts, allPosts, wordIndexes } = this.#listing;
     // A row that is on its way out of a date folder is in two files.
     if (!this.isOpen || allPosts.some(isInDateFolder)) return;
-    const entries = new Map(wordIndexes.map((entry) => [entry.name, entry]));
+    const entries = new Map(
+      wordIndexes.filter((entry) => !damaged.has(stampOf(entry))).map((entry) => [entry.name, entry]),
+    );
     const wanted = posts.flatMap((part) => {
       const entry = entries.get(indexFileOf(part));
       return entry && entry.size >= HEADER_BYTES && !this.#seen.has(part.name) ? { part, entry } : [];
@@ -135,7 +154,7 @@ export class IndexedParts {
       const count = postsInIndex(await readInto(new ArrayBuffer(HEADER_BYTES), path, HEADER_BYTES), entry.size);
       this.#seen.add(part.name);
       if (count && this.rows + count <= MOST_ROWS)
-        this.parts.push({ name: part.name, path, size: entry.size, first: this.rows, posts: count });
+        this.parts.push({ name: part.name, file: { ...entry, path }, first: this.rows, posts: count });
     }
     for (const search of this.#followers) await search(this.parts.slice(known));
   }

@@ -10,7 +10,7 @@ import { isInDateFolder, listFolder, POSTS } from "../layout.ts";
 import { describeEntries, partBytes, type Workspace, withCopies } from "../pieces.ts";
 import { chunksOf } from "../results.ts";
 import { IndexBuilder, POST_BYTES, TOPIC_COUNT } from "./build.ts";
-import { indexFileOf, WORD_INDEXES } from "./format.ts";
+import { indexFileOf, isIntact, WORD_INDEXES, withChecksum } from "./format.ts";
 
 /** A lake of less, which is some 300,000 posts, is quick to ask without indexes. */
 const LARGE_LAKE_BYTES = 100e6;
@@ -30,7 +30,19 @@ async function buildIndex({ connection }: Workspace, rows: string): Promise<Buff
   return builder.finish();
 }
 
+/** Reads every index. */
+export async function findDamagedIndexes(blobs: Blobs): Promise<string[]> {
+  const damaged: string[] = [];
+  for (const { name } of await blobs.list(WORD_INDEXES)) {
+    const bytes = await blobs.get(name);
+    if (bytes && !isIntact(name, bytes)) damaged.push(name);
+  }
+  return damaged;
+}
+
 interface Options {
+  /** Also replaces those that are damaged. */
+  thorough?: boolean;
   /** Parts that are not worth an index yet. */
   mayWait?: (part: BlobEntry) => boolean;
   largeLakeBytes?: number;
@@ -39,8 +51,9 @@ interface Options {
 /** Writes the indexes that are missing, and deletes any that is of no part. The caller holds the lease. */
 export async function updateWordIndexes(
   blobs: Blobs,
-  { mayWait, largeLakeBytes = LARGE_LAKE_BYTES }: Options = {},
+  { thorough, mayWait, largeLakeBytes = LARGE_LAKE_BYTES }: Options = {},
 ): Promise<void> {
+  if (thorough) for (const name of await findDamagedIndexes(blobs)) await blobs.delete(name);
   const parts = (await listFolder(blobs, POSTS)).filter((part) => !isInDateFolder(part));
   const [wanted, present] = [new Set(parts.map(indexFileOf)), new Set<string>()];
   for (const { name } of await blobs.list(WORD_INDEXES)) {
@@ -55,8 +68,9 @@ export async function updateWordIndexes(
     await connection.run("SET threads = 1");
     for (const part of await describeEntries(workspace, missing)) {
       const index = await withCopies(workspace, [part], (files) => buildIndex(workspace, parquetOf(files)));
-      // An empty file keeps a part that cannot be indexed from being tried again.
-      await blobs.put(indexFileOf(part), index ?? new Uint8Array());
+      const name = indexFileOf(part);
+      // An empty index keeps a part that cannot be indexed from being tried again.
+      await blobs.put(name, withChecksum(name, index ?? new Uint8Array()));
     }
   });
 }
