@@ -1,5 +1,6 @@
 // Reads the posts of a breakdown's groups once, for all that their rows need.
 import type { DuckDBDataChunk } from "@duckdb/node-api";
+import { numbersIn } from "../../storage/lake/number-cells.ts";
 import type { Lake } from "../../storage/lake/reader.ts";
 import { BUCKETS, bucketOf, type Origin } from "../dominance.ts";
 import type { SelectedPosts } from "../selected-posts.ts";
@@ -38,16 +39,6 @@ export interface Tallies {
   reposts: Engagement;
   /** The posts in each of the `BUCKETS` of each group. */
   buckets: Record<Origin, Uint32Array>;
-}
-
-/**
- * The numbers of a column that has no NULLs. The library keeps them in such an array, but its public way to them is one
- * at a time, and several times slower.
- */
-function numbersIn<Numbers>(chunk: DuckDBDataChunk, at: number, Type: new (items: never[]) => Numbers): Numbers {
-  const vector = chunk.getColumnVector(at);
-  const { items } = vector as unknown as { items: unknown };
-  return items instanceof Type ? items : new Type(vector.toArray() as never[]);
 }
 
 /** A column of fingerprints, as the low half and then the high half of each. */

@@ -1,10 +1,6 @@
 // Fetches a number for each indexed post, for a pass over the indexes to look up. Joining millions of rows in SQL is far slower.
-import type { DuckDBDataChunk } from "@duckdb/node-api";
+import { numbersIn } from "../number-cells.ts";
 import type { Lake, Parameters } from "../reader.ts";
-
-/** An INTEGER column with no NULL, in place: `getItem` takes ten times as long. */
-const integersOf = (chunk: DuckDBDataChunk, column: number): Int32Array =>
-  (chunk.getColumnVector(column) as unknown as { items: Int32Array }).items;
 
 /**
  * By `index_row`, the SQL `number` of each post of `table`, and 0 for other posts.
@@ -26,7 +22,7 @@ export async function readRowNumbers(
   const [result] = await Promise.all([running, working]);
   for (let next = 0; result && next < result.chunkCount; next++) {
     const chunk = result.getChunk(next);
-    const [rows, numbers] = [integersOf(chunk, 0), integersOf(chunk, 1)];
+    const [rows, numbers] = [numbersIn(chunk, 0, Int32Array), numbersIn(chunk, 1, Int32Array)];
     for (let at = 0; at < rows.length; at++) byRow[rows[at] as number] = numbers[at] as number;
   }
   return byRow;
