@@ -1,6 +1,7 @@
 // Counting the posts of each of millions of authors is slow, and only a few of them are shown. So posts are first counted
 // in buckets of authors: none has more posts than its bucket, and only the fullest buckets are looked into.
 import type { Lake } from "../../storage/lake/reader.ts";
+import { sum } from "../../util/numbers.ts";
 import type { Field } from "../fields.ts";
 import { holdPosts, MOST_HELD } from "../selected-posts.ts";
 import { type GroupedPosts, groupPosts, leadingGroups, type PostsToGroup, ungroupedAmong } from "./grouped-posts.ts";
@@ -25,7 +26,7 @@ async function inFullestBuckets(
     table: `(FROM ${table} SEMI JOIN (FROM ${buckets.table} WHERE posts > ${floor}) USING (author_bucket))`,
     parameters,
   };
-  const areFew = fullest.reduce((sum, { posts }) => sum + posts, 0) <= MOST_HELD;
+  const areFew = sum(fullest.map(({ posts }) => posts)) <= MOST_HELD;
   const grouped = await groupPosts(lake, field, areFew ? await holdPosts(lake, some) : some);
   const leaders = await leadingGroups(lake, grouped, "posts", count);
   const isProved = (leaders[count - 1]?.posts ?? 0) > floor;

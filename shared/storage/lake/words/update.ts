@@ -1,14 +1,15 @@
 // Keeps a word index beside each part of a large lake. An index is deleted before its part is written again or deleted
 // (see `write-parts.ts`), and made afresh here, so it never holds a word that its part has lost.
-import type { DuckDBBlobVector, DuckDBVector } from "@duckdb/node-api";
 import type { BlobEntry, Blobs } from "../../../ports/blobs.ts";
 import { sum } from "../../../util/numbers.ts";
 import { withDuckDB } from "../duckdb.ts";
 import { parquetOf } from "../files.ts";
 import { foldLake } from "../fold.ts";
 import { isInDateFolder, listFolder, POSTS } from "../layout.ts";
+import { numbersIn } from "../number-cells.ts";
 import { describeEntries, partBytes, type Workspace, withCopies } from "../pieces.ts";
 import { chunksOf } from "../results.ts";
+import { TextCells } from "../text-cells.ts";
 import { IndexBuilder, POST_BYTES, TOPIC_COUNT } from "./build.ts";
 import { indexFileOf, isIntact, WORD_INDEXES, withChecksum } from "./format.ts";
 
@@ -22,10 +23,8 @@ async function buildIndex({ connection }: Workspace, rows: string): Promise<Buff
     await connection.stream(`SELECT ${POST_BYTES}, ${TOPIC_COUNT} FROM ${rows}`),
     posts,
   )) {
-    const texts = chunk.getColumnVector(0) as DuckDBBlobVector;
-    const counts = chunk.getColumnVector(1) as DuckDBVector<number>;
-    for (let row = 0; row < chunk.rowCount; row++)
-      builder.add(texts.getItem(row)?.bytes as Uint8Array, counts.getItem(row) as number);
+    const [texts, counts] = [TextCells.inColumn(chunk, 0), numbersIn(chunk, 1, Int32Array)];
+    for (let row = 0; row < chunk.rowCount; row++) builder.add(texts.bytesAt(row), counts[row] as number);
   }
   return builder.finish();
 }
